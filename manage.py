@@ -1,0 +1,6 @@
+#!/usr/bin/env python
+import sys
+
+from calibration.site.cli import main
+
+sys.exit(main())
