@@ -79,6 +79,7 @@ def _scores(ratings: Ratings) -> _Scores | None:
 
     def ndcg(places: Ints) -> Floats:
         gain = _gains(ratings.scale)[places[rows]]
+        # Ranks under 1 only put the rows in order, and leave no gaps.
         ideal = np.bincount(query, gain * _discounts(query, -gain))
         return np.array([np.bincount(query, gain * each) for each in discounts]) / np.where(ideal > 0, ideal, 1)
 
@@ -92,11 +93,15 @@ def _gains(scale: Scale) -> Floats:
 
 
 def _discounts(query: Ints, rank: Floats) -> Floats:
-    """Each row's weight at its position within its query. Rows of equal rank share theirs evenly."""
+    """Each row's weight. A rank with no row stays empty, and rows of equal rank share the positions that they fill."""
     order = np.lexsort((rank, query))
     query, rank = query[order], rank[order]
-    position = np.arange(len(order)) - np.searchsorted(query, query)
-    weight = np.where((position < DEPTH) & np.isfinite(rank), 1 / np.log2(position + 2), 0)
+    rows_before = np.arange(len(order)) - np.searchsorted(query, query)
+    # The offset starts the running maximum afresh in each query.
+    offset = query * (DEPTH + 1)
+    gaps = np.maximum.accumulate(np.clip(rank - 1 - rows_before, 0, DEPTH) + offset) - offset
+    position = 1 + rows_before + gaps
+    weight = np.where(position <= DEPTH, 1 / np.log2(position + 1), 0)
     tie = np.cumsum(np.append(False, (query[1:] != query[:-1]) | (rank[1:] != rank[:-1])))
     discounts = np.empty(len(order))
     discounts[order] = (np.bincount(tie, weight) / np.bincount(tie))[tie]

@@ -56,9 +56,9 @@ def _on_passing(figures: Figures) -> str:
     passed = f"passed {_of(passes, 'answer')} that people failed" if false_passes else ""
     failed = f"failed {_of(fails, 'answer')} that people passed" if false_fails else ""
     # A judge leans only if the counts and the rates say the same, since a rare class can set them at odds.
-    if false_passes >= 2 * false_fails and (not false_fails or passes["value"] > fails["value"]):
+    if false_passes >= 2 * false_fails and (not false_fails or passes["value"] >= 1.5 * fails["value"]):
         return f"The judge is more lenient than your team: it {passed}."
-    if false_fails >= 2 * false_passes and (not false_passes or fails["value"] > passes["value"]):
+    if false_fails >= 2 * false_passes and (not false_passes or fails["value"] >= 1.5 * passes["value"]):
         return f"The judge is stricter than your team: it {failed}{f', yet {passed}' if passed else ''}."
     return f"The judge errs both ways: it {passed}, and {failed}."
 

@@ -1,0 +1,123 @@
+"""Measure a judge's column of a table against people's, with no server."""
+
+import argparse
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from calibration.site.commands.compare_report import report
+from calibration.stats.bars import MET, PRESETS, assess
+from calibration.stats.catalogue import rankable
+from calibration.stats.rows import Row
+from labelling.tables import rows as table_rows
+from labelling.tables.errors import TableError, quoted
+from labelling.tables.guess import guess_mapping
+from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
+from labelling.tables.reader import Table, read_table
+from labelling.tables.report import Report
+from registry.judges.outcomes import NO_ANSWER
+from registry.rubrics.scales import Scale, fold
+
+BAR_NOT_MET = 1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a CSV, TSV, XLSX, JSON or JSON Lines file")
+    add("--sheet", default="", metavar="NAME", help="the sheet of a workbook that has several")
+    add("--bar", choices=list(PRESETS), metavar="PRESET", help="exit 1 unless this bar is met: " + ", ".join(PRESETS))
+    add("--json", action="store_true", help="print the figures as JSON")
+
+    add = parser.add_argument_group("columns").add_argument
+    add("--judge", required=True, metavar="COL", help="the judge's verdicts")
+    add("--human", action="extend", nargs="+", default=[], metavar="COL", help="one rater's labels; repeatable")
+    add("--reference", default="", metavar="COL", help="adjudicated labels, which overrule the raters")
+    add("--swapped", default="", metavar="COL", help="verdicts of the swapped order, mapped back to A and B")
+    add("--confidence", default="", metavar="COL", help="confidence in the verdict: 0 to 1, or low, medium, high")
+    add("--slice", action="extend", nargs="+", default=[], metavar="COL", help="measure each value apart; repeatable")
+    add("--group", "--query", default="", metavar="COL", help="the conversation or search query that rows share")
+    add("--rank", action="extend", nargs="+", default=[], metavar="COL", help="one ranker's ranks; repeatable")
+    add("--id", metavar="COL", help="the rows' ids (default: guessed from the headers; '' for none)")
+
+    add = parser.add_argument_group("scale").add_argument
+    add("--scale", default="pass-fail", help="pass-fail (the default), pairwise, grades as 1-5, or categories as a,b,c")
+    add("--pass-mark", default="", metavar="GRADE", help="the lowest grade that passes")
+    add("--threshold", type=float, metavar="SCORE", help="the judge's column holds scores, which pass from here up")
+    add("--word", action="append", default=[], metavar="WORD=LABEL", help="read your own word as a label; repeatable")
+
+
+def run(options: argparse.Namespace) -> int:
+    # numpy and scipy are slow to load, and `--help` imports every command.
+    from calibration.stats.measure import measure
+    from calibration.stats.ratings import line_up
+
+    scale = Scale.parse(options.scale, options.pass_mark)
+    conditions = PRESETS[options.bar].conditions(scale) if options.bar else []
+    table = read_table(options.file.read_bytes(), options.file.name, options.sheet)
+    mapping, reading = _mapping(options, table, scale), Report()
+    ratings = line_up(scale, _rows(table_rows.read_rows(table, mapping, scale, reading), mapping, scale))
+    if reading.problems:
+        others = reading.problem_count - 1
+        raise TableError(f"{reading.problems[0]}" + (f" Other problems in the file: {others:,}." if others else ""))
+    result = measure(ratings)
+    if options.bar:
+        result["bar"] = {"preset": options.bar, **assess(conditions, result)}
+    if reading.repeats:
+        result["repeated_rows"] = reading.repeats
+    print(json.dumps(result, indent=1, allow_nan=False) if options.json else report(scale, result))
+    return BAR_NOT_MET if options.bar and result["bar"]["outcome"] != MET else 0
+
+
+def _mapping(options: argparse.Namespace, table: Table, scale: Scale) -> Mapping:
+
+    if not (options.human or options.reference):
+        raise TableError(
+            "There is nothing to compare the judge with. Name people's labels with --human or --reference."
+        )
+    if options.rank and not (options.group and rankable(scale)):
+        raise TableError("--rank needs --query, and a graded or pass-fail scale.")
+    words = {}
+    for pair in options.word:
+        word, _, label = pair.rpartition("=")
+        if not (word.strip() and label.strip()):
+            raise TableError(f"--word takes a word and its label, as in good=pass, not {quoted(pair)}.")
+        words[word] = label
+    scored = options.threshold is not None
+    judge = JudgeColumns(
+        options.judge,
+        verdict="" if scored else options.judge,
+        score=options.judge if scored else "",
+        threshold=options.threshold,
+        confidence=options.confidence,
+        swapped=options.swapped,
+    )
+    mapping = Mapping(
+        id=options.id or "",
+        raters=tuple(RaterColumns(column, column) for column in options.human),
+        reference=options.reference,
+        slices=tuple(options.slice),
+        group=options.group,
+        ranks=tuple(options.rank),
+        judges=(judge,),
+        words=words,
+    )
+    if options.id is None and fold(guessed := guess_mapping(table, scale).id) not in map(fold, mapping.columns):
+        return replace(mapping, id=guessed)
+    return mapping
+
+
+def _rows(rows: Iterable[table_rows.Row], mapping: Mapping, scale: Scale) -> Iterator[Row]:
+    raters = [rater.name for rater in mapping.raters]
+    for row in rows:
+        answers = {verdict.swapped: verdict.answer for verdict in row.verdicts}
+        yield Row(
+            scale.reference([label for _, label, _ in row.labels], row.reference),
+            [(raters[rater], label) for rater, label, _ in row.labels],
+            answers.get(False, NO_ANSWER),
+            answers.get(True, NO_ANSWER) if mapping.judges[0].swapped else None,
+            row.slices,
+            row.group,
+            row.ranks,
+            row.reference is not None,
+        )
