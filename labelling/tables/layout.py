@@ -1,0 +1,83 @@
+"""Where the table lies in a grid of cells: its header below any titles, and the names of its columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from statistics import median_high
+from typing import NamedTuple
+
+from labelling.tables.cells import Records, read_number
+from labelling.tables.errors import TableError
+from labelling.tables.limits import MOST_COLUMNS, MOST_ROWS
+from registry.rubrics.scales import fold
+
+_SAMPLE_ROWS = 50
+
+
+class Layout(NamedTuple):
+    header_row: int
+    header: list[str]
+    """The header's cells as written, unused columns included."""
+    used: list[int]
+    """The positions of the columns that have a name, or a value in the first rows."""
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MOST_ROWS:
+        raise TableError(f"The file has more than {MOST_ROWS:,} rows. Split it.")
+    if columns > MOST_COLUMNS:
+        raise TableError(f"The file has more than {MOST_COLUMNS:,} columns. Keep only those that you need.")
+
+
+def find_layout(records: Records) -> Layout:
+    sample = _first_rows(records)
+    if not sample:
+        raise TableError("The file is empty. It needs a header row, and one row for each item.")
+    grid = [cells for _, cells in sample]
+    start = _header_position(grid)
+    number, header = sample[start]
+    used = sorted({position for cells in grid[start:] for position in _filled(cells[: len(header)])})
+    return Layout(number, header, used)
+
+
+def holds_table(records: Records) -> bool:
+    """Whether a sheet has more than a cover note: two rows of two cells."""
+    return sum(len(_filled(cells)) > 1 for _, cells in _first_rows(records)) > 1
+
+
+def column_names(written: Sequence[str], positions: Sequence[int]) -> list[str]:
+    """Distinct, tidy names. Twins are all numbered, so that their shared name never picks one of them silently."""
+    names = [
+        " ".join(name.replace("\ufeff", "").split()) if fold(name) else f"column {position + 1}"
+        for name, position in zip(written, positions, strict=True)
+    ]
+    while len(counts := Counter(map(fold, names))) < len(names):
+        seen: Counter[str] = Counter()
+        for index, name in enumerate(names):
+            if counts[plain := fold(name)] > 1:
+                seen[plain] += 1
+                names[index] = f"{name} ({seen[plain]})"
+    return names
+
+
+def _first_rows(records: Records) -> list[tuple[int, list[str]]]:
+    return list(islice((record for record in records() if any(map(str.strip, record[1]))), _SAMPLE_ROWS))
+
+
+def _filled(cells: list[str]) -> list[int]:
+    return [position for position, cell in enumerate(cells) if cell.strip()]
+
+
+def _header_position(grid: list[list[str]]) -> int:
+    """The first row that is no title. A title fills at most half of the table's width, and stops short of its end."""
+    filled = [_filled(cells) for cells in grid]
+    named = [all(read_number(cell) is None for cell in cells) for cells in grid]
+    for index, own in enumerate(filled[:-1]):
+        below = [row for row in filled[index + 1 :] if len(row) > 1]
+        if not below or own[-1] >= median_high(row[-1] for row in below):
+            return index
+        # A row of several cells, or one whose next wider row holds numbers, is a header above ragged rows.
+        wider = next((at for at in range(index + 1, len(grid)) if len(filled[at]) >= 2 * len(own)), None)
+        if wider is None or not named[wider] or 2 * len(own) > median_high(map(len, below)):
+            return index
+    return len(grid) - 1
