@@ -58,8 +58,9 @@ class Condition:
             raise BarError(f"The limit for “{figure.label}” must be from {ends}.")
         if self.bound and not figure.interval:
             raise BarError(f"“{figure.label}” has no interval, so a condition can only test its value.")
-        if bool(self.slice_name) != bool(self.slice_value):
-            raise BarError("A condition on a slice needs both the slice's field and its value.")
+        words = isinstance(self.slice_name, str) and isinstance(self.slice_value, str)
+        if not words or bool(self.slice_name) != bool(self.slice_value):
+            raise BarError("A condition on a slice needs both the slice's field and its value, as text.")
 
     def holds(self, value: float) -> bool:
         return value >= self.limit - _SLACK if self.at_least else value <= self.limit + _SLACK

@@ -32,14 +32,15 @@ def measure(ratings: Ratings, seed: int = 0, needed_slices: Collection[tuple[str
         "ranking": ranking.details(ratings, resampler),
     }
     return {
-        "figures": _figures(ratings, resampler),
+        "figures": figures_of(ratings, seed),
         "confusion": {"labels": list(ratings.scale.labels), "counts": agreement.confusion(ratings).tolist()},
         "slices": slices,
         **{name: part for name, part in where_they_apply.items() if part},
     }
 
 
-def _figures(ratings: Ratings, resampler: Resampler) -> Figures:
+def figures_of(ratings: Ratings, seed: int) -> Figures:
+    resampler = Resampler(ratings.groups.codes, seed)
     return {name: found for family in _FAMILIES for name, found in family.figures(ratings, resampler).items()}
 
 
@@ -61,5 +62,5 @@ def _slices(ratings: Ratings, seed: int, needed: Collection[tuple[str, str]]) ->
 
 
 def _slice(ratings: Ratings, seed: int) -> Result:
-    figures = _figures(ratings, Resampler(ratings.groups.codes, seed))
-    return {"figures": figures} | ({"too_few": True} if ratings.compared.sum() < FEWEST_IN_SLICE else {})
+    too_few = {"too_few": True} if ratings.compared.sum() < FEWEST_IN_SLICE else {}
+    return {"figures": figures_of(ratings, seed), **too_few}

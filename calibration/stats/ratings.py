@@ -1,18 +1,20 @@
 """Labels and verdicts lined up as arrays. Records, `compare` and verification all start here."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from calibration.stats.arrays import NONE, Floats, Ints, Mask
 from calibration.stats.rows import Row, settle
 from registry.judges.outcomes import CONFIDENCE_BANDS, Answer, Outcome
-from registry.rubrics.scales import UNCLEAR, Kind, Scale
+from registry.rubrics.scales import UNCLEAR, Scale
 
 OUTCOMES = tuple(Outcome)
+_T = TypeVar("_T")
 
 
 class Coded(NamedTuple):
@@ -110,53 +112,67 @@ class Ratings:
 
 
 def line_up(scale: Scale, rows: Iterable[Row]) -> Ratings:
-    rows = list(rows)
-    verdicts = [settle(row.answer, row.swapped) for row in rows]
-    verdict = _calls(scale, verdicts)
-    outcome = _indexes([answer.outcome for answer in verdicts], OUTCOMES)
-    outcome[(outcome == OUTCOMES.index(Outcome.JUDGED)) & (verdict == NONE)] = OUTCOMES.index(Outcome.UNREADABLE)
-    orders = None
-    if scale.kind == Kind.PAIRWISE and any(row.swapped for row in rows):
-        orders = _calls(scale, [row.answer for row in rows]), _calls(scale, [row.swapped for row in rows])
-    confidence, banded = _confidence([answer.confidence for answer in verdicts])
-    rankers = sorted({ranker for row in rows for ranker in row.ranks})
-    fields = sorted({field for row in rows for field in row.slices})
+    # One pass into flat lists. Keeping the rows would keep the garbage collector busier than the figures.
+    place = {label: index for index, label in enumerate(scale.labels)}
+    labelled, references, verdicts, outcomes, confidences, groups = [], [], [], [], [], []
+    vote_rows, vote_raters, vote_places = [], [], []
+    originals: dict[int, int] = {}
+    swaps: dict[int, int] = {}
+    ranks: defaultdict[str, dict[int, int]] = defaultdict(dict)
+    slices: defaultdict[str, dict[int, str]] = defaultdict(dict)
+
+    def call(answer: Answer) -> int:
+        return place.get(answer.value, NONE) if answer.outcome == Outcome.JUDGED else NONE
+
+    for number, row in enumerate(rows):
+        verdict = settle(row.answer, row.swapped)
+        labelled.append(row.labelled)
+        references.append(NONE if row.reference is None else place[row.reference])
+        verdicts.append(call(verdict))
+        outcomes.append(verdict.outcome)
+        confidences.append(verdict.confidence)
+        groups.append(row.group)
+        for rater, label in dict(row.labels).items():
+            if label != UNCLEAR:
+                vote_rows.append(number)
+                vote_raters.append(rater)
+                vote_places.append(place[label])
+        if row.swapped:
+            originals[number], swaps[number] = call(row.answer), call(row.swapped)
+        for ranker, rank in row.ranks.items():
+            ranks[ranker][number] = rank
+        for field, value in row.slices.items():
+            slices[field][number] = value
+
+    def filled(column: Mapping[int, _T], absent: _T) -> list[_T]:
+        return [column.get(number, absent) for number in range(len(labelled))]
+
+    places, outcome = _ints(verdicts), _indexes(outcomes, OUTCOMES)
+    outcome[(outcome == OUTCOMES.index(Outcome.JUDGED)) & (places == NONE)] = OUTCOMES.index(Outcome.UNREADABLE)
+    confidence, banded = _confidence(confidences)
     return Ratings(
         scale=scale,
-        labelled=np.array([row.labelled for row in rows], bool),
-        reference=_indexes([row.reference for row in rows], scale.labels),
-        verdict=verdict,
+        labelled=np.array(labelled, bool),
+        reference=_ints(references),
+        verdict=places,
         outcome=outcome,
-        votes=_votes(scale, rows),
-        orders=orders,
+        votes=Votes(_ints(vote_rows), Coded.of(vote_raters), _ints(vote_places)),
+        orders=(_ints(filled(originals, NONE)), _ints(filled(swaps, NONE))) if swaps else None,
         confidence=confidence,
         banded=banded,
-        groups=Coded.of([row.group for row in rows]),
-        ranks={ranker: np.array([row.ranks.get(ranker, np.inf) for row in rows], float) for ranker in rankers},
-        slices={field: Coded.of([row.slices.get(field, "") for row in rows]) for field in fields},
+        groups=Coded.of(groups),
+        ranks={ranker: np.array(filled(ranks[ranker], np.inf), float) for ranker in sorted(ranks)},
+        slices={field: Coded.of(filled(slices[field], "")) for field in sorted(slices)},
     )
+
+
+def _ints(numbers: Sequence[int]) -> Ints:
+    return np.array(numbers, np.intp)
 
 
 def _indexes(words: Sequence[object], known: Sequence[object]) -> Ints:
     index = {word: position for position, word in enumerate(known)}
-    return np.array([index.get(word, NONE) for word in words], np.intp)
-
-
-def _calls(scale: Scale, answers: Sequence[Answer | None]) -> Ints:
-    judged = Outcome.JUDGED
-    return _indexes([answer.value if answer and answer.outcome == judged else None for answer in answers], scale.labels)
-
-
-def _votes(scale: Scale, rows: Sequence[Row]) -> Votes:
-    places = {label: place for place, label in enumerate(scale.labels)}
-    numbers, raters, given = [], [], []
-    for number, row in enumerate(rows):
-        for rater, label in dict(row.labels).items():
-            if label != UNCLEAR:
-                numbers.append(number)
-                raters.append(rater)
-                given.append(places[label])
-    return Votes(np.array(numbers, np.intp), Coded.of(raters), np.array(given, np.intp))
+    return _ints([index.get(word, NONE) for word in words])
 
 
 def _confidence(given: Sequence[float | str | None]) -> tuple[Floats | None, bool]:
