@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -35,7 +36,7 @@ def is_blank(cell: Cell) -> bool:
 
 def read_number(text: str) -> float | None:
     """A finite number, written with a decimal point or a decimal comma."""
-    text = text.strip().replace("\u2212", "-")
+    text = unicodedata.normalize("NFKC", text.strip()[: _LONGEST_NUMBER + 1]).replace("\u2212", "-")
     if len(text) > _LONGEST_NUMBER or not _NUMBER.fullmatch(text):
         return None
     number = float(text.replace(",", "."))

@@ -14,6 +14,8 @@ from labelling.tables.layout import check_size
 from labelling.tables.text import Text
 
 _OPENING = re.compile(r'\s*(\{|\[\s*([\[\]{"]|$))')
+_ASIDE = re.compile(r"\s*($|#|//|```)")
+"""An empty line, a comment, or the fence that a chat puts around a file."""
 _ROW_LISTS = ("data", "rows", "items", "records", "results", "examples", "samples")
 
 _Objects = Callable[[], Iterator[tuple[int, Any]]]
@@ -27,7 +29,7 @@ def json_records(text: Text) -> tuple[list[str], Records]:
     """The keys in order of first use, and the rows."""
     opening = [line.lstrip()[0] for line in _first_lines(text, 2)]
     objects: _Objects
-    if opening == ["{", "{"]:
+    if set(opening) == {"{"} and (len(opening) > 1 or _ASIDE.match(next(iter(text)))):
         objects = partial(_lines, text)
     else:
         objects = partial(enumerate, _document_rows(_parse("".join(text))), 1)
@@ -50,11 +52,11 @@ def _records(objects: _Objects, keys: list[str]) -> Iterator[tuple[int, list[Cel
 
 
 def _first_lines(text: Text, count: int) -> Iterator[str]:
-    return islice((line for line in text if not line.isspace()), count)
+    return islice((line for line in text if not _ASIDE.match(line)), count)
 
 
 def _lines(text: Text) -> Iterator[tuple[int, Any]]:
-    return ((number, _parse(line, number)) for number, line in enumerate(text, 1) if not line.isspace())
+    return ((number, _parse(line, number)) for number, line in enumerate(text, 1) if not _ASIDE.match(line))
 
 
 def _document_rows(document: Any) -> list[Any]:

@@ -69,15 +69,20 @@ def _filled(cells: list[str]) -> list[int]:
 
 
 def _header_position(grid: list[list[str]]) -> int:
-    """The first row that is no title. A title fills at most half of the table's width, and stops short of its end."""
+    """The first row that is no title."""
     filled = [_filled(cells) for cells in grid]
-    named = [all(read_number(cell) is None for cell in cells) for cells in grid]
-    for index, own in enumerate(filled[:-1]):
-        below = [row for row in filled[index + 1 :] if len(row) > 1]
-        if not below or own[-1] >= median_high(row[-1] for row in below):
-            return index
-        # A row of several cells, or one whose next wider row holds numbers, is a header above ragged rows.
-        wider = next((at for at in range(index + 1, len(grid)) if len(filled[at]) >= 2 * len(own)), None)
-        if wider is None or not named[wider] or 2 * len(own) > median_high(map(len, below)):
-            return index
-    return len(grid) - 1
+    wordy = [all(read_number(cell) is None for cell in cells) for cells in grid]
+
+    def is_title(index: int) -> bool:
+        """It fills at most half of the table's width, stops short of its end, and has a likely header below."""
+        own, later = filled[index], range(index + 1, len(grid))
+        wide = [filled[at] for at in later if len(filled[at]) > 1]
+        return (
+            bool(wide)
+            and (len(wide) > 1 or len(later) == 1)
+            and 2 * len(own) <= median_high(map(len, wide))
+            and own[-1] < median_high(row[-1] for row in wide)
+            and any(wordy[at] and len(filled[at]) >= 2 * len(own) for at in later)
+        )
+
+    return next(index for index in range(len(grid)) if not is_title(index))

@@ -10,6 +10,8 @@ from labelling.tables.errors import TableError, listed, quoted
 from labelling.tables.limits import PLAIN_NAME, is_plain
 from registry.rubrics.scales import UNCLEAR, Kind, Scale, fold
 
+_JOINERS = str.maketrans("", "", " _-")
+
 
 @dataclass(frozen=True)
 class RaterColumns:
@@ -135,10 +137,13 @@ class Mapping:
 
 
 def position(headers: Sequence[str], column: str) -> int:
-    """Where a column is among the headers, forgiving letter case and stray spaces."""
+    """Where a column is among the headers, forgiving letter case, stray spaces and how words are joined."""
     folded, wanted = [fold(header) for header in headers], fold(column)
     if wanted in folded:
         return folded.index(wanted)
+    alike = [at for at, header in enumerate(folded) if header.translate(_JOINERS) == wanted.translate(_JOINERS)]
+    if len(alike) == 1:
+        return alike[0]
     if twins := [header for header in headers if fold(header).startswith(f"{wanted} (")]:
         raise TableError(f"The file has no single column {quoted(column)}. Choose from {listed(twins)}.")
     nearest = get_close_matches(wanted, folded, n=1)

@@ -63,13 +63,13 @@ class _RowReader:
         self.number = 0
 
     def rows(self) -> Iterator[Row]:
-        report, nested = self.report, self.table.nested
+        report = self.report
         described = {self.mapping.id, *self.mapping.fields}
         other_cells = itemgetter(*(at for column, at in self.at.items() if not column or column not in described))
         seen: dict[str, tuple[int, int]] = {}
         for number, cells in self.table.rows():
             self.number, problems_before = number, report.problem_count
-            texts: list[str] = [*(map(as_text, cells) if nested else cells), ""]  # type: ignore[list-item]
+            texts = [*map(as_text, cells), ""]
             row = self._row(cells, texts)
             if report.problem_count > problems_before:
                 continue

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import chardet
 
+from labelling.tables.cells import encodable
 from labelling.tables.errors import TableError
 
 SAVE_AGAIN = "Save it as CSV UTF-8, XLSX, JSON or JSON Lines."
@@ -20,7 +21,9 @@ class Text:
         self._data, self._encoding = data, encoding
 
     def __iter__(self) -> Iterator[str]:
+        lines = io.TextIOWrapper(io.BytesIO(self._data), self._encoding, newline="")
         try:
-            yield from io.TextIOWrapper(io.BytesIO(self._data), self._encoding, newline="")
+            # Only UTF-7 can decode to half of a surrogate pair.
+            yield from map(encodable, lines) if self._encoding.lower() == "utf-7" else lines
         except UnicodeError:
             raise TableError(f"Part of the file is not valid {self._encoding} text. {SAVE_AGAIN}") from None

@@ -46,7 +46,7 @@ def open_sheet(data: bytes, wanted: str) -> Sheet:
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
-            cells = workbook.get_sheet_by_name(about.name)
+            cells = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             if cells.start is None:
                 continue
             filled.append(about.name)
@@ -88,7 +88,7 @@ def _check_archive(data: bytes) -> None:
         if sum(part.file_size for part in archive.infolist()) > MOST_UNZIPPED_BYTES:
             raise TableError(f"The workbook unpacks to more than {MOST_UNZIPPED_BYTES >> 20:,} MB. Split it.")
         for part in archive.infolist():
-            if "sheets/" in part.filename.lower():
+            if part.filename.lower().endswith(".xml") and "sharedstrings" not in part.filename.lower():
                 with archive.open(part) as xml:
                     _check_area(xml)
 
