@@ -1,0 +1,31 @@
+"""Each subject brings its pages as `urlpatterns`, and its API as `endpoints`."""
+
+from importlib import import_module
+
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from calibration.site import views
+from registry.web.api import PROJECT
+
+SUBJECTS = [
+    "registry.teams",
+    "registry.history",
+    "registry.rubrics",
+]
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.health, name="health"),
+    path(PROJECT, views.project, name="project"),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api"),
+]
+
+router = SimpleRouter(use_regex_path=False)
+for subject in (import_module(f"{name}.urls") for name in SUBJECTS):
+    urlpatterns += subject.urlpatterns
+    for prefix, endpoint in subject.endpoints.items():
+        router.register(prefix, endpoint, basename=f"api-{endpoint.__name__.lower()}")
+urlpatterns += [path("api/v1/", include(router.urls))]  # type: ignore[list-item]

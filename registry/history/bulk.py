@@ -1,0 +1,66 @@
+"""Inserting many rows at once, several times faster than the ORM can."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
+from typing import Any, TypeVar
+
+from django.db import connection, models
+
+T = TypeVar("T")
+
+_LOOKUP_SIZE = 10_000
+
+
+def reserve_ids(model: type[models.Model], count: int) -> list[int]:
+    """Ids for rows that this transaction inserts next."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(
+                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [table, count]
+            )
+            return [row[0] for row in cursor.fetchall()]
+        # SQLite has one writer at a time, so nobody else can take these.
+        cursor.execute(f"SELECT coalesce(max(id), 0) FROM {connection.ops.quote_name(table)}")
+        last = cursor.fetchone()[0]
+    return list(range(last + 1, last + 1 + count))
+
+
+def with_defaults(model: type[models.Model], columns: dict[str, Any]) -> dict[str, Any]:
+    return {
+        field.attname: field.get_default() for field in model._meta.concrete_fields if not field.primary_key
+    } | columns
+
+
+def row_count(columns: dict[str, Any]) -> int:
+    lengths = {len(values) for values in columns.values() if isinstance(values, list)}
+    (count,) = lengths
+    return count
+
+
+def rows_of(columns: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
+    return zip(*(values if isinstance(values, list) else repeat(values) for values in columns), strict=False)
+
+
+def insert_columns(model: type[models.Model], **columns: Any) -> None:
+    """Insert rows given by column: a list holds a value for each row, anything else is the value of all."""
+    if not row_count(columns):
+        return
+    columns = with_defaults(model, columns)
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows_of(columns.values()):
+                    copy.write_row(row)
+        else:
+            cursor.executemany(
+                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows_of(columns.values())
+            )
+
+
+def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Slices that are short enough for one `IN (...)`."""
+    for start in range(0, len(values), _LOOKUP_SIZE):
+        yield values[start : start + _LOOKUP_SIZE]

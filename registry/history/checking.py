@@ -1,0 +1,91 @@
+"""Checking a team's history against itself and against the evidence that it wrote."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import orjson
+
+from registry.history.canonical import salted_digest, sha256
+from registry.history.chain import GENESIS
+from registry.history.digests import TableDigest, summarise
+from registry.history.models import Erasable, Event, Evidence
+from registry.history.triggers import append_only_models
+from registry.teams.models import Team
+
+_EVENTS_AT_ONCE = 2000
+
+
+class Break(NamedTuple):
+    number: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"broken at entry {self.number}: {self.reason}"
+
+
+def find_break(team: Team) -> Break | None:
+    """The first entry that doesn't hold, or None where the history is consistent with itself."""
+    number, previous = 0, GENESIS
+    for events in _pages(team):
+        written, rewritten = _evidence_of(events)
+        for event in events:
+            number += 1
+            if event.number != number:
+                return Break(number, "it is missing")
+            if sha256(event.body.encode()) != event.hash or not _columns_match(event):
+                return Break(number, "it was changed")
+            if _entry(event).get("previous") != previous:
+                return Break(number, "it doesn't follow the entry before it")
+            if event.pk in rewritten or summarise(written[event.pk]) != _entry(event).get("evidence"):
+                return Break(number, "the evidence that it wrote was changed")
+            previous = event.hash
+    return None
+
+
+def _pages(team: Team) -> Iterator[list[Event]]:
+    events = team.events.order_by("number").iterator(_EVENTS_AT_ONCE)
+    while page := list(islice(events, _EVENTS_AT_ONCE)):
+        yield page
+
+
+def _entry(event: Event) -> dict[str, Any]:
+    try:
+        return event.entry if isinstance(event.entry, dict) else {}
+    except orjson.JSONDecodeError:
+        return {}
+
+
+def _columns_match(event: Event) -> bool:
+    entry = _entry(event)
+    return (
+        all(entry.get(column) == getattr(event, column) for column in ("number", "kind", "subject", "project_id"))
+        and entry.get("at") == event.at.isoformat()
+        and entry.get("actor", {}).get("id") == event.actor_id
+    )
+
+
+def _evidence_of(events: list[Event]) -> tuple[dict[int, dict[str, TableDigest]], set[int]]:
+    """Each event's digests as its rows stand now, and the events whose private text no longer fits its digest."""
+    claimed = {event.pk: _entry(event).get("evidence", {}).get("tables", {}) for event in events}
+    written: dict[int, dict[str, TableDigest]] = defaultdict(dict)
+    rewritten = set()
+    for model in append_only_models():
+        if not issubclass(model, Evidence):
+            continue
+        name, erasable = str(model._meta.model_name), issubclass(model, Erasable)
+        for row in model._default_manager.filter(event__in=claimed).order_by("event", "id").values().iterator():
+            tables = written[row["event_id"]]
+            if name not in tables:
+                tables[name] = TableDigest(model, claimed[row["event_id"]].get(name, {}).get("columns"))
+            tables[name].add([[row[column] for column in tables[name].columns]])
+            if erasable and not _text_fits(row):
+                rewritten.add(row["event_id"])
+    return written, rewritten
+
+
+def _text_fits(row: dict[str, Any]) -> bool:
+    if row["content"] is None:
+        return True
+    return row["digest"] == (row["content"] and salted_digest(row["salt"] or "", sha256(row["content"].encode())))

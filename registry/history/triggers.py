@@ -1,0 +1,72 @@
+"""Database triggers that keep evidence as it was written. They follow from the model declarations."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.apps import apps
+from django.db import connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
+
+from registry.history.models import AppendOnly, Erasable
+
+REFUSAL = "evidence is only added to"
+
+_POSTGRES_FUNCTION = f"""
+CREATE OR REPLACE FUNCTION keep_evidence() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'UPDATE' AND TG_ARGV[0] = 'erasable' THEN
+        IF NEW.content IS NULL AND NEW.salt IS NULL
+            AND to_jsonb(NEW) - 'content' - 'salt' = to_jsonb(OLD) - 'content' - 'salt' THEN
+            RETURN NEW;
+        END IF;
+    END IF;
+    RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'integrity_constraint_violation';
+END $$
+"""
+
+
+def append_only_models() -> list[type[AppendOnly]]:
+    return [model for model in apps.get_models() if issubclass(model, AppendOnly)]
+
+
+def install_triggers(using: str = "default", **signal: Any) -> None:
+    """Runs after every migration, since SQLite drops a table's triggers when it rebuilds the table."""
+    database = connections[using]
+    with transaction.atomic(using), database.cursor() as cursor:
+        existing = database.introspection.table_names(cursor)
+        statements = _postgres if database.vendor == "postgresql" else _sqlite
+        for model in append_only_models():
+            if (table := model._meta.db_table) in existing:
+                for statement in list(statements(database, cursor, table, issubclass(model, Erasable))):
+                    cursor.execute(statement)
+
+
+def _postgres(database: BaseDatabaseWrapper, cursor: CursorWrapper, table: str, erasable: bool) -> Iterator[str]:
+    action = f"EXECUTE FUNCTION keep_evidence('{'erasable' if erasable else 'fixed'}')"
+    yield _POSTGRES_FUNCTION
+    yield f'CREATE OR REPLACE TRIGGER keep_rows BEFORE UPDATE OR DELETE ON "{table}" FOR EACH ROW {action}'
+    yield f'CREATE OR REPLACE TRIGGER keep_table BEFORE TRUNCATE ON "{table}" {action}'
+
+
+def _sqlite(database: BaseDatabaseWrapper, cursor: CursorWrapper, table: str, erasable: bool) -> Iterator[str]:
+    # REPLACE deletes the row in its way without firing a delete trigger, so the insert itself is refused.
+    constraints = database.introspection.get_constraints(cursor, table).values()
+    clashes = " OR ".join(
+        f"""EXISTS (SELECT 1 FROM "{table}" WHERE {" AND ".join(f'"{name}" = NEW."{name}"' for name in key["columns"])})"""
+        for key in constraints
+        if key["unique"] or key["primary_key"]
+    )
+    refused = {"delete": f'DELETE ON "{table}"', "replace": f'INSERT ON "{table}" WHEN {clashes}'}
+    if erasable:
+        columns = [column.name for column in database.introspection.get_table_description(cursor, table)]
+        fixed = ", ".join(f'"{name}"' for name in columns if name not in ("content", "salt"))
+        refused["update"] = f'UPDATE OF {fixed} ON "{table}"'
+        refused["rewrite"] = (
+            f'UPDATE ON "{table}" WHEN NEW.content IS NOT NULL OR NEW.salt IS NOT NULL OR NEW.id IS NOT OLD.id'
+        )
+    else:
+        refused["update"] = f'UPDATE ON "{table}"'
+    for name, operation in refused.items():
+        yield f'DROP TRIGGER IF EXISTS "{table}_no_{name}"'
+        yield f"""CREATE TRIGGER "{table}_no_{name}" BEFORE {operation} BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"""

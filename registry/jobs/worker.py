@@ -1,0 +1,108 @@
+"""Doing a job under a lease. A doubled message finds the job taken; a worker that lost its lease can't commit."""
+
+import logging
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from celery import shared_task
+from django.core.exceptions import PermissionDenied
+from django.db import DatabaseError, connection, transaction
+from django.utils import timezone
+
+from registry.errors import Refused
+from registry.history.chain import lock_team
+from registry.jobs.models import Job
+from registry.jobs.services import TASK, lease_length
+
+logger = logging.getLogger(__name__)
+
+
+class LeaseLost(Exception):
+    """The job was cancelled, or has gone to another worker."""
+
+
+class Lease:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    def _update(self, **columns: Any) -> None:
+        if not Job.objects.filter(pk=self.job.pk, lease=self.job.lease).update(**columns):
+            raise LeaseLost
+
+    def report(self, progress: int) -> None:
+        self._update(progress=progress)
+
+    def renew(self) -> None:
+        self._update(due=timezone.now() + lease_length())
+
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """The transaction that writes the job's result. It commits together with the job's end, or not at all."""
+        with transaction.atomic():
+            lock_team(self.job.actor.team)
+            self._update(state=Job.State.DONE, lease="")
+            yield
+
+    def fail(self, message: str) -> None:
+        Job.objects.filter(pk=self.job.pk, lease=self.job.lease).update(state=Job.State.FAILED, lease="", error=message)
+
+
+Handler = Callable[[Lease], None]
+_handlers: dict[str, Handler] = {}
+
+
+def handles(kind: str) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        _handlers[kind] = handler
+        return handler
+
+    return register
+
+
+@shared_task(name=TASK)
+def work(job_id: int) -> None:
+    if not (lease := _claim(job_id)):
+        return
+    try:
+        with _kept_alive(lease):
+            _handlers[lease.job.kind](lease)
+    except LeaseLost:
+        logger.info("Job %s was cancelled or taken over.", job_id)
+    except (Refused, PermissionDenied) as refusal:
+        lease.fail(str(refusal))
+    except Exception:
+        logger.exception("Job %s failed.", job_id)
+        lease.fail("This failed for a reason on the server's side. The server's log has the cause.")
+
+
+def _claim(job_id: int) -> Lease | None:
+    token = secrets.token_hex(16)
+    waiting = Job.objects.filter(pk=job_id, state=Job.State.WAITING)
+    if not waiting.update(state=Job.State.RUNNING, lease=token, due=timezone.now() + lease_length()):
+        return None
+    job = Job.objects.select_related("actor__team", "actor__user").filter(pk=job_id, lease=token).first()
+    return job and Lease(job)
+
+
+@contextmanager
+def _kept_alive(lease: Lease) -> Iterator[None]:
+    stopped = threading.Event()
+
+    def renew() -> None:
+        while not stopped.wait(lease_length().total_seconds() / 4):
+            try:
+                lease.renew()
+            except LeaseLost:
+                break
+            except DatabaseError:
+                logger.warning("Could not renew the lease on job %s.", lease.job.pk)
+        connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        stopped.set()

@@ -1,0 +1,48 @@
+from functools import cached_property
+
+import orjson
+from django.db import models
+
+from registry.history.models import Version
+from registry.judges.method import Basis, Method
+from registry.rubrics.models import Rubric, RubricVersion
+from registry.rubrics.scales import Scale
+from registry.teams.models import InProject
+
+
+class Judge(InProject):
+    rubric = models.ForeignKey(Rubric, models.PROTECT, related_name="judges")
+    live = models.PositiveIntegerField(default=1, help_text="The number of the version in use.")
+
+
+class JudgeVersion(Version):
+    judge = models.ForeignKey(Judge, models.PROTECT, related_name="versions")
+    rubric_version = models.ForeignKey(RubricVersion, models.PROTECT, related_name="+")
+    method_json = models.TextField()
+    fingerprint = models.CharField(max_length=64)
+
+    chained = [("judge_id", "number", "note", "rubric_version_id", "method_json", "fingerprint")]
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["judge", "number"], name="one_judge_version_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.judge}, version {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return f"{self.judge.get_absolute_url()}?version={self.number}"
+
+    @cached_property
+    def method(self) -> Method:
+        return Method.from_dict(orjson.loads(self.method_json))
+
+    @property
+    def scale(self) -> Scale:
+        return self.rubric_version.scale
+
+    @property
+    def is_external(self) -> bool:
+        return self.method.basis == Basis.EXTERNAL
+
+    def describe(self) -> dict[str, str]:
+        return {"Rubric": f"version {self.rubric_version.number}", **self.method.describe()}

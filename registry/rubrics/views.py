@@ -1,0 +1,50 @@
+from django.db.models import Max
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from registry.history.versions import newest, with_changes
+from registry.rubrics import services
+from registry.rubrics.forms import RubricForm
+from registry.teams.roles import Can
+from registry.web.pages import PageRequest, asked_number, form_page, page, posted
+
+
+@page(Can.ENTER)
+def rubrics(request: PageRequest) -> HttpResponse:
+    listed = request.project.rubrics.annotate(newest=Max("versions__number")).order_by("archived", "name")
+    return render(request, "rubrics/list.html", {"rubrics": listed})
+
+
+@page(Can.ENTER)
+def rubric(request: PageRequest, slug: str) -> HttpResponse:
+    found = get_object_or_404(request.project.rubrics, slug=slug)
+    context = {"rubric": found, **with_changes(found.versions, asked_number(request, "version"))}
+    return render(request, "rubrics/rubric.html", context)
+
+
+@page(Can.EDIT)
+def new_rubric(request: PageRequest) -> HttpResponse:
+    return form_page(
+        request,
+        RubricForm(posted(request)),
+        lambda **data: services.create_rubric(request.actor, request.project, **data).rubric,
+        "rubrics/form.html",
+        title="Write a rubric",
+        lead="People and the judge read the same words, so write what both would need.",
+        action="Save the rubric",
+    )
+
+
+@page(Can.EDIT)
+def edit_rubric(request: PageRequest, slug: str) -> HttpResponse:
+    found = get_object_or_404(request.project.rubrics, slug=slug)
+    version = newest(found.versions)
+    return form_page(
+        request,
+        RubricForm(posted(request), version),
+        lambda **data: services.revise_rubric(request.actor, found, **data).rubric,
+        "rubrics/form.html",
+        title=f"Edit {found}",
+        lead=f"This makes version {version.number + 1}. Earlier versions, and records made with them, stay as they are.",
+        action="Save as a new version",
+    )

@@ -1,0 +1,43 @@
+"""The classes that the API's settings name. They can't live beside the endpoints, whose base reads the settings."""
+
+from typing import Any
+
+from drf_spectacular.authentication import TokenScheme
+from rest_framework import exceptions
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.pagination import LimitOffsetPagination
+from rest_framework.response import Response
+
+from registry.errors import Refused
+from registry.teams.models import Token, User
+from registry.teams.tokens import use_token
+
+
+class BearerToken(TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[User, Token]:
+        if not (token := use_token(key)):
+            raise exceptions.AuthenticationFailed("This token is unknown, expired or revoked.")
+        return token.membership.user, token
+
+
+class BearerScheme(TokenScheme):
+    target_class = BearerToken
+    name = "token"
+    priority = 1
+
+
+class Paging(LimitOffsetPagination):
+    default_limit = 100
+    max_limit = 1000
+
+
+def explain_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    from rest_framework.views import exception_handler
+
+    if isinstance(error, Refused):
+        error = exceptions.ValidationError({error.field: [str(error)]} if error.field else {"detail": str(error)})
+    elif isinstance(error, RecursionError):
+        error = exceptions.ParseError("The request's JSON is nested too deeply.")
+    return exception_handler(error, context)
