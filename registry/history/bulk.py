@@ -64,3 +64,10 @@ def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
     """Slices that are short enough for one `IN (...)`."""
     for start in range(0, len(values), _LOOKUP_SIZE):
         yield values[start : start + _LOOKUP_SIZE]
+
+
+def replace_values(model: type[models.Model], column: str, pairs: Sequence[tuple[Any, Any]]) -> None:
+    """For each (new, old), set an indexed column to the new value wherever it has the old."""
+    table, column = connection.ops.quote_name(model._meta.db_table), connection.ops.quote_name(column)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {table} SET {column} = %s WHERE {column} = %s", pairs)

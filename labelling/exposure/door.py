@@ -1,0 +1,67 @@
+"""The one way to verdicts and to other people's labels. It withholds what would spoil a measurement, and records."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterable
+from typing import Any, TypeVar
+
+from django.db.models import Q, QuerySet
+
+from labelling.exposure.models import Exposure, Shown
+from labelling.items.splits import SEALED
+from registry.history.chain import Change, record
+from registry.rubrics.models import Rubric
+from registry.teams.access import require
+from registry.teams.models import Membership
+from registry.teams.roles import Can, Role
+
+Rows = TypeVar("Rows", bound=QuerySet[Any])
+
+
+def sealed(entry: str = "") -> Q:
+    """Held-out and audit entries that nobody has revealed. `entry` is the path to them, as in `row__entry__`."""
+    return Q(**{f"{entry}split__in": SEALED, f"{entry}revealed": None})
+
+
+class Door:
+    """What one member may see under one rubric. Narrow the rows with `admit`, then `note` the ones that are shown."""
+
+    def __init__(self, actor: Membership, rubric: Rubric) -> None:
+        require(actor, Can.READ, rubric.project)
+        self.actor, self.rubric = actor, rubric
+
+    def admit(self, rows: Rows, entry: str = "") -> Rows:
+        if self.actor.role == Role.AUDITOR:
+            return rows
+        return rows.exclude(sealed(entry))
+
+    def note(self, shown: dict[Shown, Collection[int]]) -> None:
+        """Record what the member sees for the first time, given as the items' origins."""
+        new = {what: unseen(self.actor, self.rubric, what, origins) for what, origins in shown.items()}
+        if new := {what: origins for what, origins in new.items() if origins}:
+            with record(self.actor, "exposure.recorded") as change:
+                change.about(self.rubric, shown=" and ".join(new), rows=len(set().union(*new.values())))
+                for what, origins in new.items():
+                    add_exposure(change, self.actor, self.rubric, what, origins)
+
+
+def unseen(member: Membership, rubric: Rubric, shown: Shown, origins: Collection[int]) -> set[int]:
+    if not origins:
+        return set()
+    wanted = sorted(origins)
+    near = Exposure.objects.filter(user=member.user, rubric=rubric, last__gte=wanted[0], first__lte=wanted[-1])
+    remaining = set(wanted)
+    for first, last in near.filter(shown=shown).values_list("first", "last"):
+        remaining.difference_update(wanted[bisect_left(wanted, first) : bisect_left(wanted, last + 1)])
+    return remaining
+
+
+def add_exposure(change: Change, member: Membership, rubric: Rubric, shown: Shown, origins: Iterable[int]) -> None:
+    firsts: list[int] = []
+    lasts: list[int] = []
+    for origin in sorted(origins):
+        if lasts and origin <= lasts[-1] + 1:
+            lasts[-1] = origin
+        else:
+            firsts.append(origin)
+            lasts.append(origin)
+    change.add_many(Exposure, user_id=member.user_id, rubric_id=rubric.pk, shown=shown.value, first=firsts, last=lasts)

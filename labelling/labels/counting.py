@@ -1,0 +1,105 @@
+"""Which labels count, and what they come to."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.db import models
+
+from labelling.labels.models import Adjudication, Label
+from registry.history.bulk import in_batches
+from registry.history.canonical import canonical
+from registry.rubrics.models import RubricVersion
+from registry.rubrics.scales import UNCLEAR, Scale
+
+
+class State(models.TextChoices):
+    UNLABELLED = "unlabelled"
+    AGREED = "agreed", "Labelled"
+    DISPUTED = "disputed", "Labels differ"
+    ADJUDICATED = "adjudicated"
+    SET_ASIDE = "set-aside", "Set aside"
+
+
+class Vote(NamedTuple):
+    id: int
+    value: str
+    blind: str
+    borderline: bool
+    failed_json: str
+    content: str | None
+
+
+class Ruling(NamedTuple):
+    id: int
+    value: str
+    kind: str
+    content: str | None
+
+
+class Tally(NamedTuple):
+    state: str
+    reference: str
+    votes: int
+
+
+@dataclass(slots=True)
+class Opinions:
+    votes: dict[int, Vote] = field(default_factory=dict)
+    """By rater."""
+    ruling: Ruling | None = None
+
+    def tally(self, scale: Scale) -> Tally:
+        return tally(scale, tuple(vote.value for vote in self.votes.values()), self.ruling and self.ruling.value)
+
+
+@lru_cache(4096)
+def tally(scale: Scale, labels: tuple[str, ...], adjudicated: str | None) -> Tally:
+    reference = scale.reference(labels, adjudicated) or ""
+    if adjudicated is not None:
+        state = State.ADJUDICATED if reference else State.SET_ASIDE
+    elif not labels:
+        state = State.UNLABELLED
+    else:
+        state = State.AGREED if reference and len(set(labels) - {UNCLEAR}) == 1 else State.DISPUTED
+    return Tally(state.value, reference, len(labels))
+
+
+def note_content(note: str) -> str:
+    return note and canonical({"note": note})
+
+
+def holds_since(version: RubricVersion) -> int:
+    """The number of the earliest rubric version whose labels hold under this one."""
+    return min(version.carry_overs.values_list("since", flat=True), default=version.number)
+
+
+def mean_the_same(one: RubricVersion, other: RubricVersion) -> bool:
+    older, newer = sorted([one, other], key=lambda version: version.number)
+    return older.rubric_id == newer.rubric_id and holds_since(newer) <= older.number
+
+
+def counted_versions(version: RubricVersion) -> list[int]:
+    versions = RubricVersion.objects.filter(rubric=version.rubric_id, scale_spec=version.scale_spec)
+    return list(versions.filter(number__range=(holds_since(version), version.number)).values_list("pk", flat=True))
+
+
+def opinions_on(version: RubricVersion, item_ids: Sequence[int]) -> defaultdict[int, Opinions]:
+    """Each item's last label from each rater, and its last adjudication. Never shown without `exposure`."""
+    found: defaultdict[int, Opinions] = defaultdict(Opinions)
+    versions = counted_versions(version) if item_ids else []
+    for batch in in_batches(item_ids):
+        counted = models.Q(item__in=batch, rubric_version__in=versions)
+        sent_back: dict[int, int] = {}
+        rulings = Adjudication.objects.filter(counted).order_by("id").values_list("item", "event", *Ruling._fields)
+        for item, event, *columns in rulings:
+            found[item].ruling = ruling = Ruling(*columns)
+            if ruling.kind == Adjudication.Kind.RELABEL:
+                found[item].ruling, sent_back[item] = None, event
+        labels = Label.objects.filter(counted).order_by("id").values_list("item", "event", "rater", *Vote._fields)
+        for item, event, rater, *columns in labels:
+            if event > sent_back.get(item, 0):
+                found[item].votes[rater] = Vote(*columns)
+    return found

@@ -1,0 +1,218 @@
+"""Adding rows to a set: work out what is new and what would be superseded, then write it in bulk."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import orjson
+
+from labelling.exposure.door import add_exposure
+from labelling.exposure.models import Shown
+from labelling.items.matching import match_items
+from labelling.items.models import Item
+from labelling.labels.counting import Opinions, Ruling, Vote, note_content, opinions_on, tally
+from labelling.labels.models import Adjudication, Blind, Label
+from labelling.labels.raters import imported_raters
+from labelling.sets.models import Entry, Sample, Set
+from labelling.sets.placement import Wanted, place_rows
+from labelling.sets.tallies import retally
+from labelling.tables.mapping import Mapping
+from labelling.tables.rows import Report, Row
+from registry.history import bulk
+from registry.history.canonical import canonical
+from registry.history.chain import Change
+from registry.teams.models import Membership, Project
+
+MOST_EXAMPLES = 100
+
+
+class Details(NamedTuple):
+    group: str
+    slices_json: str
+    ranks_json: str
+
+
+@dataclass
+class Changes:
+    """What would supersede something stored. It names the place, and never the stored value."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    examples: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, kind: str, row: Row, column: str = "") -> None:
+        self.counts[kind] += 1
+        if len(self.examples) < MOST_EXAMPLES:
+            self.examples.append({"row": row.number, "kind": kind, "column": column})
+
+
+class Addition:
+    """Made outside any transaction. `target` is None where the set has yet to be created."""
+
+    def __init__(self, project: Project, target: Set | None, rows: list[Row], mapping: Mapping, report: Report) -> None:
+        self.project, self.rows, self.mapping = project, rows, mapping
+        self.changes = Changes()
+        self.unchanged, self.superseded = match_items(project, rows)
+        self.new_items = [place for place in range(len(rows)) if place not in self.unchanged]
+        for place in self.superseded:
+            self.changes.add("text", rows[place])
+        self.raters = imported_raters(project.team, [rater.name for rater in mapping.raters])
+        self._plan_entries(target, report)
+        self._plan_opinions(target)
+
+    def counts(self) -> dict[str, int]:
+        return {
+            "rows": len(self.rows),
+            "new_items": len(self.new_items) - len(self.superseded),
+            "new_entries": len(self.new_entries),
+            "updated_entries": len(self.updates),
+            "labels": len(self.labels),
+            "adjudications": len(self.rulings),
+            "labels_left_behind": self.left_behind,
+        }
+
+    def _plan_entries(self, target: Set | None, report: Report) -> None:
+        known = self.unchanged | self.superseded
+        stored: dict[int, tuple[int, Details]] = {}
+        for batch in bulk.in_batches([item.id for item in known.values()] if target and target.pk else []):
+            entries = Entry.objects.filter(set=target, item__in=batch).values_list("item", "pk", *Details._fields)
+            stored |= {item: (pk, Details(*details)) for item, pk, *details in entries}
+        self.new_entries: list[int] = []
+        self.updates: defaultdict[Details, list[int]] = defaultdict(list)
+        wanted = []
+        for place, row in enumerate(self.rows):
+            item = known.get(place)
+            if item is None or item.id not in stored:
+                self.new_entries.append(place)
+            elif (details := self._merged(row, stored[item.id][1])) != stored[item.id][1]:
+                self.updates[details].append(stored[item.id][0])
+            fingerprint = self.unchanged[place].fingerprint if place in self.unchanged else row.fingerprint
+            wanted.append(Wanted(fingerprint, item and item.id, row.group, row.split))
+        self.places, conflicts = place_rows(target and target.rubric, wanted)
+        for place, reason in sorted(conflicts.items()):
+            report.add(self.rows[place].number, self.mapping.split, reason)
+
+    def _merged(self, row: Row, stored: Details) -> Details:
+        slices, ranks = orjson.loads(stored.slices_json or "{}"), orjson.loads(stored.ranks_json or "{}")
+        given = row.slices | row.ranks | ({self.mapping.group: row.group} if row.group else {})
+        before = slices | ranks | ({self.mapping.group: stored.group} if stored.group else {})
+        for column, value in given.items():
+            if before.get(column, value) != value:
+                self.changes.add("detail", row, column)
+        return Details(row.group or stored.group, _stored(slices | row.slices), _stored(ranks | row.ranks))
+
+    def _plan_opinions(self, target: Set | None) -> None:
+        known = self.unchanged | self.superseded
+        stored = opinions_on(target.rubric_version, [item.id for item in known.values()]) if target else {}
+        self.left_behind = sum(len(stored[item.id].votes) for item in self.superseded.values() if item.id in stored)
+        self.labels: list[tuple[int, int, str, str]] = []
+        self.rulings: list[int] = []
+        nothing = Opinions()
+        for place, row in enumerate(self.rows):
+            before = stored.get(self.unchanged[place].id, nothing) if place in self.unchanged else nothing
+            for rater, value, note in row.labels:
+                column = self.mapping.raters[rater].label
+                if self._is_news(before.votes.get(self.raters[rater].pk), value, note, row, column):
+                    self.labels.append((place, rater, value, note))
+            if row.reference and self._is_news(
+                before.ruling, row.reference, row.reference_note, row, self.mapping.reference
+            ):
+                self.rulings.append(place)
+
+    def _is_news(self, stored: Vote | Ruling | None, value: str, note: str, row: Row, column: str) -> bool:
+        if stored is None:
+            return True
+        # An erased note stays erased.
+        new_note = bool(note) and stored.content not in (None, note_content(note))
+        if stored.value != value or (new_note and stored.content):
+            self.changes.add("label" if stored.value != value else "note", row, column)
+        return stored.value != value or new_note
+
+    def write(self, change: Change, actor: Membership, target: Set, sample: Sample, blind: str = Blind.UNKNOWN) -> None:
+        self._write_items(change)
+        self._write_entries(change, target, sample)
+        self._write_opinions(change, target, str(blind))
+        retally(target.rubric.sets.all(), [self.item_ids[place] for place in self._touched()])
+        # Whoever brings the labels has had them in hand.
+        labelled = (origin for origin, row in zip(self.origins, self.rows, strict=True) if row.labels or row.reference)
+        if self.labels or self.rulings:
+            add_exposure(change, actor, target.rubric, Shown.LABELS, labelled)
+        target.fields = list(dict.fromkeys([*target.fields, *(name.strip() for name in self.mapping.fields)]))
+        target.save(update_fields=["fields"])
+
+    def _touched(self) -> Iterator[int]:
+        """The rows whose entries may have stored labels to take into account."""
+        written = {*self.new_entries, *self.rulings, *(label[0] for label in self.labels)} if self.unchanged else set()
+        yield from written & self.unchanged.keys()
+        yield from self.superseded
+
+    def _write_items(self, change: Change) -> None:
+        self.item_ids, self.origins = [0] * len(self.rows), [0] * len(self.rows)
+        ids = bulk.reserve_ids(Item, len(self.new_items))
+        for place, pk in zip(self.new_items, ids, strict=True):
+            self.item_ids[place] = self.origins[place] = pk
+        for place, known in self.unchanged.items():
+            self.item_ids[place], self.origins[place] = known.id, known.origin
+        for place, known in self.superseded.items():
+            self.origins[place] = known.origin
+        rows = [self.rows[place] for place in self.new_items]
+        change.add_many(
+            Item,
+            id=ids,
+            project_id=self.project.pk,
+            key=[row.key for row in rows],
+            content=[row.content for row in rows],
+            fingerprint=[row.fingerprint for row in rows],
+            origin=[self.origins[place] for place in self.new_items],
+        )
+        moves = [(self.item_ids[place], known.id) for place, known in self.superseded.items()]
+        bulk.replace_values(Entry, "item_id", moves)
+
+    def _write_entries(self, change: Change, target: Set, sample: Sample) -> None:
+        for details, ids in self.updates.items():
+            for batch in bulk.in_batches(ids):
+                Entry.objects.filter(pk__in=batch).update(**details._asdict())
+        if not self.new_entries:
+            return
+        sample.set, scale = target, target.rubric_version.scale
+        rows = [self.rows[place] for place in self.new_entries]
+        tallies = [tally(scale, tuple(label[1] for label in row.labels), row.reference) for row in rows]
+        bulk.insert_columns(
+            Entry,
+            set_id=target.pk,
+            sample_id=change.add(sample).pk,
+            item_id=[self.item_ids[place] for place in self.new_entries],
+            split=[self.places[place].split for place in self.new_entries],
+            revealed=[self.places[place].revealed for place in self.new_entries],
+            group=[row.group for row in rows],
+            slices_json=[_stored(row.slices) for row in rows],
+            ranks_json=[_stored(row.ranks) for row in rows],
+            state=[each.state for each in tallies],
+            reference=[each.reference for each in tallies],
+            votes=[each.votes for each in tallies],
+        )
+
+    def _write_opinions(self, change: Change, target: Set, blind: str) -> None:
+        for rater in {label[1] for label in self.labels}:
+            self.raters[rater].save()
+        rater_ids = [rater.pk for rater in self.raters]
+        change.add_many(
+            Label,
+            rubric_version_id=target.rubric_version_id,
+            blind=blind,
+            item_id=[self.item_ids[label[0]] for label in self.labels],
+            rater_id=[rater_ids[label[1]] for label in self.labels],
+            value=[label[2] for label in self.labels],
+            content=[note_content(label[3]) for label in self.labels],
+        )
+        change.add_many(
+            Adjudication,
+            rubric_version_id=target.rubric_version_id,
+            item_id=[self.item_ids[place] for place in self.rulings],
+            value=[self.rows[place].reference for place in self.rulings],
+            content=[note_content(self.rows[place].reference_note) for place in self.rulings],
+        )
+
+
+def _stored(details: dict[str, Any]) -> str:
+    return canonical(details) if details else ""

@@ -1,0 +1,67 @@
+"""Under one rubric, identical content and each group sit in one split, in whatever set."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.db.models import F
+
+from labelling.items.splits import SEALED, Split
+from labelling.sets.models import Entry, FrozenRow
+from registry.rubrics.models import Rubric
+
+
+class Place(NamedTuple):
+    split: str
+    revealed: int | None = None
+
+
+class Wanted(NamedTuple):
+    fingerprint: str
+    item: int | None
+    group: str
+    split: str
+    """Empty where any will do."""
+
+
+_DEFAULT = Place(Split.DEVELOPMENT.value)
+_REASONS = {"text": "The same text is", "item": "This item is", "group": "Its group is"}
+
+
+def ties(fingerprint: str, item: int | None, group: str) -> Iterator[tuple[str, object]]:
+    """What binds a row to the split of others."""
+    return ((kind, value) for kind, value in (("text", fingerprint), ("item", item), ("group", group)) if value)
+
+
+def place_rows(rubric: Rubric | None, rows: list[Wanted]) -> tuple[list[Place], dict[int, str]]:
+    """Each row's place and, by position, why some can't have the one that they want."""
+    stored = Entry.objects.filter(set__rubric=rubric) if rubric else Entry.objects.none()
+    wanted = {row.split for row in rows}
+    if wanted <= {"", _DEFAULT.split} and not stored.exclude(split=_DEFAULT.split).exists():
+        return [_DEFAULT] * len(rows), {}
+    taken: dict[tuple[str, object], Place] = {}
+    if rubric and wanted & set(SEALED):
+        # Text that a correction has since replaced was still tuned on.
+        replaced = FrozenRow.objects.filter(version__set__rubric=rubric).exclude(item=F("entry__item"))
+        for fingerprint, split in replaced.exclude(split__in=SEALED).values_list("item__fingerprint", "split"):
+            taken["text", fingerprint] = Place(split)
+    for fingerprint, item, group, *place in stored.values_list("item__fingerprint", "item", "group", *Place._fields):
+        for tie in ties(fingerprint, item, group):
+            if tie not in taken or place[1]:
+                taken[tie] = Place(*place)
+    places, conflicts = [_DEFAULT] * len(rows), {}
+    # Rows that name a split go first, so that the others can follow them.
+    for position in sorted(range(len(rows)), key=lambda position: not rows[position].split):
+        row = rows[position]
+        bonds = list(ties(*row[:3]))
+        bound = [(tie[0], taken[tie]) for tie in bonds if tie in taken]
+        split = row.split or (bound[0][1] if bound else _DEFAULT).split
+        if clash := next(((kind, place) for kind, place in bound if place.split != split), None):
+            conflicts[position] = (
+                f"{_REASONS[clash[0]]} in the {clash[1].split} split already, so this row can't be in {split}. "
+                "Give it the same split, or none."
+            )
+            continue
+        places[position] = Place(split, min((place.revealed for _, place in bound if place.revealed), default=None))
+        for tie in bonds:
+            taken.setdefault(tie, places[position])
+    return places, conflicts
