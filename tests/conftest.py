@@ -1,0 +1,97 @@
+"""One team with a member in each role, an outsider, and clients that act as them."""
+
+import pytest
+from django.core.cache import cache
+from django.db.backends.base.operations import BaseDatabaseOperations
+from django.test import Client
+from rest_framework.test import APIClient
+
+from calibration.site.celery import app
+from registry.jobs.worker import work
+from registry.teams.roles import Role
+from registry.teams.services import create_project
+from registry.teams.tokens import create_token
+from tests.database import run_commit_hooks_inside_tests, without_triggers
+from tests.people import add_member, start_team
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _flush_past_the_triggers():
+    flush = BaseDatabaseOperations.execute_sql_flush
+
+    def flush_everything(operations, statements):
+        with without_triggers():
+            flush(operations, statements)
+        cache.clear()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BaseDatabaseOperations, "execute_sql_flush", flush_everything)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _jobs_run_at_once(monkeypatch):
+    run_commit_hooks_inside_tests(monkeypatch)
+    monkeypatch.setattr(app, "send_task", lambda name, arguments: work(*arguments))
+
+
+@pytest.fixture
+def sent_jobs(_jobs_run_at_once, monkeypatch):
+    """Hold jobs back. This lists the ids that were sent; `registry.jobs.worker.work(id)` delivers one."""
+    sent = []
+    monkeypatch.setattr(app, "send_task", lambda name, arguments: sent.extend(arguments))
+    return sent
+
+
+@pytest.fixture
+def owner(db):
+    return start_team("Acme")
+
+
+@pytest.fixture
+def maintainer(owner):
+    return add_member(owner, Role.MAINTAINER)
+
+
+@pytest.fixture
+def reviewer(owner):
+    return add_member(owner, Role.REVIEWER)
+
+
+@pytest.fixture
+def labeller(owner):
+    return add_member(owner, Role.LABELLER)
+
+
+@pytest.fixture
+def auditor(owner):
+    return add_member(owner, Role.AUDITOR)
+
+
+@pytest.fixture
+def outsider(db):
+    return start_team("Rival")
+
+
+@pytest.fixture
+def project(owner):
+    return create_project(owner, "App")
+
+
+@pytest.fixture
+def page(db):
+    def signed_in(member):
+        client = Client()
+        client.force_login(member.user)
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def api(db):
+    def with_token(member):
+        _, secret = create_token(member, "tests")
+        return APIClient(headers={"Authorization": f"Bearer {secret}"})
+
+    return with_token

@@ -1,0 +1,44 @@
+"""What the tests do to the database that the product never does."""
+
+from contextlib import contextmanager
+
+from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.transaction import Atomic
+
+from registry.history.triggers import install_triggers
+
+
+@contextmanager
+def without_triggers():
+    """Act as someone who owns the database, and so can drop its triggers."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            connection.check_constraints()
+            cursor.execute("DROP FUNCTION IF EXISTS keep_evidence CASCADE")
+        else:
+            for (name,) in cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():
+                cursor.execute(f'DROP TRIGGER "{name}"')
+    try:
+        yield
+    finally:
+        install_triggers()
+
+
+def run_commit_hooks_inside_tests(monkeypatch):
+    """An ordinary test never commits, so the end of the product's own outermost transaction stands for that."""
+
+    def then_run_hooks(method):
+        def wrapped(*arguments, **options):
+            result = method(*arguments, **options)
+            blocks = connection.atomic_blocks
+            if blocks and blocks[-1]._from_testcase and not connection.needs_rollback:
+                hooks, connection.run_on_commit = connection.run_on_commit, []
+                for _, hook, _ in hooks:
+                    hook()
+            return result
+
+        return wrapped
+
+    monkeypatch.setattr(Atomic, "__exit__", then_run_hooks(Atomic.__exit__))
+    monkeypatch.setattr(BaseDatabaseWrapper, "on_commit", then_run_hooks(BaseDatabaseWrapper.on_commit))
