@@ -1,0 +1,83 @@
+// Small behaviours that markup asks for by data attributes. docs/pages.md lists them.
+// Listeners sit on the document, so they also serve what htmx or "add another" inserts.
+"use strict";
+
+function valuesOf(form, name) {
+  return [...form.querySelectorAll(`[name="${CSS.escape(name)}"]`)]
+    .filter((field) => field.checked || !["radio", "checkbox"].includes(field.type))
+    .map((field) => field.value);
+}
+
+function showFields() {
+  for (const part of document.querySelectorAll("[data-when]")) {
+    const [name, wanted] = part.dataset.when.split(/=(.*)/s);
+    const chosen = valuesOf(part.closest("form") ?? document, name);
+    const applies = wanted.split("|").some((value) => chosen.includes(value));
+    // An error must stay in sight, or the form would be refused for no visible reason.
+    part.hidden = !applies && !part.querySelector(".errorlist");
+  }
+}
+
+function addForm(button) {
+  const prefix = button.dataset.addForm;
+  const count = (name) => button.form.elements[`${prefix}-${name}`];
+  const total = count("TOTAL_FORMS");
+  const blank = button.form.querySelector(`template[data-empty-form="${CSS.escape(prefix)}"]`);
+  blank.insertAdjacentHTML("beforebegin", blank.innerHTML.replaceAll("__prefix__", total.value));
+  total.value = Number(total.value) + 1;
+  button.disabled = Number(total.value) >= Number(count("MAX_NUM_FORMS").value);
+  showFields();
+  blank.previousElementSibling.querySelector("input:not([type=hidden]), select, textarea")?.focus();
+}
+
+async function copy(button) {
+  const source = document.getElementById(button.dataset.copy);
+  button.dataset.words ??= button.textContent;
+  try {
+    await navigator.clipboard.writeText(source.textContent.trim());
+    button.textContent = "Copied";
+  } catch {
+    // Browsers keep the clipboard from pages on plain HTTP.
+    getSelection().selectAllChildren(source);
+    button.textContent = "Selected: now copy it";
+  }
+  setTimeout(() => (button.textContent = button.dataset.words), 2000);
+}
+
+document.addEventListener("click", (event) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
+  const button = event.target.closest("[data-confirm], [data-add-form], [data-copy]");
+  if (!button) return;
+  if (button.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
+  else if (button.dataset.addForm) addForm(button);
+  else if (button.dataset.copy) copy(button);
+});
+
+document.addEventListener("change", (event) => {
+  showFields();
+  if (event.target.closest("[data-auto-submit]")) event.target.form.requestSubmit();
+});
+
+const TYPED_IN = "textarea, select, [contenteditable], input:not([type=radio], [type=checkbox], [type=submit])";
+
+document.addEventListener("keydown", (event) => {
+  const menu = document.querySelector(".menu[open]");
+  if (menu && event.key === "Escape") {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+    return;
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.closest(TYPED_IN)) return;
+  const target = [...document.querySelectorAll("[data-key]")].find(
+    (element) => element.dataset.key === event.key && element.getClientRects().length,
+  );
+  if (!target) return;
+  event.preventDefault();
+  if (target.matches(TYPED_IN)) target.focus();
+  else target.click();
+});
+
+showFields();
+// Going back restores a form's values only after scripts have run.
+addEventListener("pageshow", showFields);
+document.addEventListener("htmx:load", showFields);
