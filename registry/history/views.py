@@ -4,9 +4,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from registry.history.chain import head_of
+from registry.history.forms import HistoryForm
 from registry.history.models import Event
 from registry.history.wording import TOPICS, sentence
-from registry.teams.models import Membership, User
+from registry.teams.models import Membership
 from registry.teams.roles import Can
 from registry.web.pages import PageRequest, page, paginate
 
@@ -39,8 +40,7 @@ def history(request: PageRequest) -> HttpResponse:
     context = {
         "page": shown,
         "entries": [(event, sentence(event)) for event in shown],
-        "topics": TOPICS,
-        "people": User.objects.filter(memberships__team=team).order_by("name"),
+        "filters": HistoryForm(request.GET, team, in_project=project is not None),
         "length": length,
         "head": head,
     }

@@ -1,15 +1,18 @@
+import re
 from typing import Any
 
 from django import forms
 
 from registry.rubrics.models import Rubric, RubricVersion
-from registry.rubrics.scales import Kind, Scale, ScaleError
+from registry.rubrics.scales import LONGEST_LABEL, Kind, Scale, ScaleError
 from registry.rubrics.services import LONGEST_TEXT, MOST_CRITERIA
 from registry.rubrics.wording import LEVELS, Criterion, Wording
 from registry.teams.models import Project
 from registry.web.forms import LongText, PageForm, VersionedForm
 
 CHECK_PARTS = ("field", "value", "low", "high")
+INDENT = "  "
+"""Starts a line that continues the meaning above it."""
 
 
 def rubric_field(project: Project) -> forms.ModelChoiceField:
@@ -160,7 +163,7 @@ class RubricForm(VersionedForm, ScaleForm):
 
     @staticmethod
     def _initial(version: RubricVersion) -> dict[str, Any]:
-        meanings = version.wording.meanings
+        meanings = {label: text.replace("\n", "\n" + INDENT) for label, text in version.wording.meanings.items()}
         return ScaleForm.initial_for(version.scale) | {
             "style": "criteria" if version.wording.criteria else "paragraph",
             "paragraph": version.wording.paragraph,
@@ -181,10 +184,13 @@ class RubricForm(VersionedForm, ScaleForm):
 
     def _meanings(self, text: str, scale: Scale) -> dict[str, str]:
         meanings: dict[str, str] = {}
-        for line in filter(str.strip, text.split("\n")):
-            word, _, meaning = line.partition(":")
-            if label := scale.read(word):
-                meanings[label] = meaning.strip()
+        for line in filter(str.strip, re.split(f"\n(?!{INDENT})", text)):
+            # A category's name may hold a colon itself, so the longest name that fits wins.
+            colons = reversed(list(re.finditer(":", line[: 2 * LONGEST_LABEL])))
+            splits = ((scale.read(line[: colon.start()]), line[colon.end() :]) for colon in colons)
+            label, meaning = next((split for split in splits if split[0]), (None, ""))
+            if label:
+                meanings[label] = meaning.strip().replace("\n" + INDENT, "\n")
             else:
                 self.add_error(
                     "meanings", f"Start each line with a value of the scale ({scale}) and a colon: “{line}”."

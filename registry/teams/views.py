@@ -1,10 +1,13 @@
 """A team's pages: projects, members and tokens."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from registry.teams import joining, services, tokens
 from registry.teams.access import may_start_team
@@ -26,16 +29,18 @@ def new_team(request: PageRequest) -> HttpResponse:
         title="Start a team",
         lead="Teams are sealed from each other: each has its own members, projects and history.",
         action="Start the team",
+        cancel=reverse("home"),
     )
 
 
 @page(Can.ENTER)
 def team(request: PageRequest) -> HttpResponse:
-    context = {"projects": request.actor.team.projects.all(), "roles": ROLE_SUMMARIES}
+    projects = request.actor.team.projects.order_by("archived", "name")
+    context: dict[str, Any] = {"projects": projects, "roles": ROLE_SUMMARIES}
     if request.actor.can(Can.READ):
         context["members"] = services.people_in(request.actor.team)
     if request.actor.can(Can.MANAGE):
-        context["invitations"] = request.actor.team.invitations.filter(Secret.in_force())
+        context["invitations"] = request.actor.team.invitations.filter(Secret.in_force()).order_by("email")
     return render(request, "teams/team.html", context)
 
 
@@ -48,6 +53,7 @@ def new_project(request: PageRequest) -> HttpResponse:
         title="New project",
         lead="A project holds the rubrics, judges and sets of one product.",
         action="Create the project",
+        cancel=request.actor.team.get_absolute_url(),
     )
 
 
@@ -67,7 +73,13 @@ def invite(request: PageRequest) -> HttpResponse:
         return _show_once(request, "The invitation is ready", link, advice, "team")
 
     return form_page(
-        request, InvitationForm(posted(request)), show_link, title="Invite someone", action="Make the link"
+        request,
+        InvitationForm(posted(request)),
+        show_link,
+        title="Invite someone",
+        lead="You get a link to send them. No mail is sent from here.",
+        action="Make the link",
+        cancel=request.actor.team.get_absolute_url(),
     )
 
 
@@ -103,7 +115,9 @@ def token_list(request: PageRequest) -> HttpResponse:
 
 @button(Can.ENTER)
 def revoke_token(request: PageRequest, pk: int) -> HttpResponse:
-    tokens.revoke_token(request.actor, get_object_or_404(tokens.tokens_for(request.actor), pk=pk))
+    token = get_object_or_404(tokens.tokens_for(request.actor), pk=pk)
+    tokens.revoke_token(request.actor, token)
+    messages.success(request, f"The token “{token.name}” is revoked.")
     return redirect("tokens", request.actor.team.slug)
 
 

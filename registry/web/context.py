@@ -1,9 +1,10 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
 
-from registry.teams.access import may_start_team
-from registry.teams.models import Project
+from registry.teams.access import may_start_team, memberships_of
+from registry.teams.models import Membership, Project, User
 from registry.teams.roles import Can
 
 
@@ -13,15 +14,18 @@ def whereabouts(request: HttpRequest) -> dict[str, Any]:
     if user is None or not user.is_authenticated:
         return {}
     actor = getattr(request, "actor", None)
-    memberships = user.memberships.filter(is_active=True)
     return {
         "actor": actor,
         "team": actor and actor.team,
         "project": getattr(request, "project", None),
         "can": {ability.name.lower(): actor.can(ability) for ability in Can} if actor else {},
-        "my_memberships": memberships.select_related("team").order_by("team__name"),
-        "my_projects": Project.objects.filter(team__in=memberships.values("team"), archived=False).select_related(
-            "team"
-        ),
+        "my_teams": SimpleLazyObject(lambda: _teams_of(user)),
         "may_start_team": lambda: may_start_team(user),
     }
+
+
+def _teams_of(user: User) -> list[tuple[Membership, list[Project]]]:
+    memberships = list(memberships_of(user))
+    teams = [member.team for member in memberships]
+    projects = Project.objects.filter(team__in=teams, archived=False).select_related("team")
+    return [(member, [project for project in projects if project.team_id == member.team_id]) for member in memberships]
