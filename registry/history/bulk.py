@@ -55,9 +55,8 @@ def insert_columns(model: type[models.Model], **columns: Any) -> None:
                 for row in rows_of(columns.values()):
                     copy.write_row(row)
         else:
-            cursor.executemany(
-                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows_of(columns.values())
-            )
+            statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
+            cursor.executemany(statement, rows_of(columns.values()))  # type: ignore[arg-type]
 
 
 def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import orjson
+from django.db.models import QuerySet
 
 from registry.history.canonical import salted_digest, sha256
 from registry.history.chain import GENESIS
@@ -36,9 +37,9 @@ def find_break(team: Team) -> Break | None:
                 return Break(number, "it is missing")
             if sha256(event.body.encode()) != event.hash or not _columns_match(event):
                 return Break(number, "it was changed")
-            if _entry(event).get("previous") != previous:
+            if _claim(event, "previous") != previous:
                 return Break(number, "it doesn't follow the entry before it")
-            if event.pk in rewritten or summarise(written[event.pk]) != _entry(event).get("evidence"):
+            if event.pk in rewritten or summarise(written[event.pk]) != _claim(event, "evidence"):
                 return Break(number, "the evidence that it wrote was changed")
             previous = event.hash
     return None
@@ -50,35 +51,41 @@ def _pages(team: Team) -> Iterator[list[Event]]:
         yield page
 
 
-def _entry(event: Event) -> dict[str, Any]:
+def _claim(event: Event, *path: str) -> Any:
+    """A value in the entry, or None. A forged entry may have any shape."""
     try:
-        return event.entry if isinstance(event.entry, dict) else {}
-    except orjson.JSONDecodeError:
-        return {}
+        found = event.entry
+        for name in path:
+            found = found[name]
+    except (orjson.JSONDecodeError, KeyError, TypeError):
+        return None
+    return found
 
 
 def _columns_match(event: Event) -> bool:
-    entry = _entry(event)
     return (
-        all(entry.get(column) == getattr(event, column) for column in ("number", "kind", "subject", "project_id"))
-        and entry.get("at") == event.at.isoformat()
-        and entry.get("actor", {}).get("id") == event.actor_id
+        all(_claim(event, column) == getattr(event, column) for column in ("number", "kind", "subject", "project_id"))
+        and _claim(event, "at") == event.at.isoformat()
+        and _claim(event, "actor", "id") == event.actor_id
     )
 
 
 def _evidence_of(events: list[Event]) -> tuple[dict[int, dict[str, TableDigest]], set[int]]:
     """Each event's digests as its rows stand now, and the events whose private text no longer fits its digest."""
-    claimed = {event.pk: _entry(event).get("evidence", {}).get("tables", {}) for event in events}
+    by_id = {event.pk: event for event in events}
     written: dict[int, dict[str, TableDigest]] = defaultdict(dict)
     rewritten = set()
     for model in append_only_models():
         if not issubclass(model, Evidence):
             continue
         name, erasable = str(model._meta.model_name), issubclass(model, Erasable)
-        for row in model._default_manager.filter(event__in=claimed).order_by("event", "id").values().iterator():
+        rows: QuerySet[Any, Any] = model._default_manager.filter(event__in=list(by_id)).order_by("event", "id").values()
+        for row in rows.iterator():
             tables = written[row["event_id"]]
             if name not in tables:
-                tables[name] = TableDigest(model, claimed[row["event_id"]].get(name, {}).get("columns"))
+                version = _claim(by_id[row["event_id"]], "evidence", "tables", name, "columns")
+                known = isinstance(version, int) and 0 < version <= len(model.chained)
+                tables[name] = TableDigest(model, version if known else None)
             tables[name].add([[row[column] for column in tables[name].columns]])
             if erasable and not _text_fits(row):
                 rewritten.add(row["event_id"])

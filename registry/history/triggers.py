@@ -51,12 +51,7 @@ def _postgres(database: BaseDatabaseWrapper, cursor: CursorWrapper, table: str, 
 
 def _sqlite(database: BaseDatabaseWrapper, cursor: CursorWrapper, table: str, erasable: bool) -> Iterator[str]:
     # REPLACE deletes the row in its way without firing a delete trigger, so the insert itself is refused.
-    constraints = database.introspection.get_constraints(cursor, table).values()
-    clashes = " OR ".join(
-        f"""EXISTS (SELECT 1 FROM "{table}" WHERE {" AND ".join(f'"{name}" = NEW."{name}"' for name in key["columns"])})"""
-        for key in constraints
-        if key["unique"] or key["primary_key"]
-    )
+    clashes = " OR ".join(_sqlite_clashes(cursor, table))
     refused = {"delete": f'DELETE ON "{table}"', "replace": f'INSERT ON "{table}" WHEN {clashes}'}
     if erasable:
         columns = [column.name for column in database.introspection.get_table_description(cursor, table)]
@@ -70,3 +65,21 @@ def _sqlite(database: BaseDatabaseWrapper, cursor: CursorWrapper, table: str, er
     for name, operation in refused.items():
         yield f'DROP TRIGGER IF EXISTS "{table}_no_{name}"'
         yield f"""CREATE TRIGGER "{table}_no_{name}" BEFORE {operation} BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"""
+
+
+def _sqlite_clashes(cursor: CursorWrapper, table: str) -> Iterator[str]:
+    """For each unique key, the condition under which a new row meets an old one."""
+    yield f'EXISTS (SELECT 1 FROM "{table}" WHERE rowid = NEW.rowid)'
+    indexes = cursor.execute(
+        'SELECT name, partial, sql FROM pragma_index_list(%s) LEFT JOIN sqlite_master USING (name) WHERE "unique"',
+        [table],
+    ).fetchall()
+    for index, partial, sql in indexes:
+        key = cursor.execute("SELECT name FROM pragma_index_info(%s)", [index]).fetchall()
+        same = " AND ".join(f'"{name}" = NEW."{name}"' for (name,) in key)
+        if partial:
+            covered = sql.split(" WHERE ", 1)[1]
+            columns = cursor.execute("SELECT name FROM pragma_table_info(%s)", [table]).fetchall()
+            new_row = ", ".join(f'NEW."{name}" AS "{name}"' for (name,) in columns)
+            same += f" AND ({covered}) AND EXISTS (SELECT 1 FROM (SELECT {new_row}) WHERE {covered})"
+        yield f'EXISTS (SELECT 1 FROM "{table}" WHERE {same})'

@@ -22,7 +22,9 @@ SENTENCES = {
     "set.created": "created the set {name}",
     "set.frozen": "froze version {version} of the set {name} (rows: {rows:,})",
     "set.revealed": "revealed the {split} rows of the set {name} (rows: {rows:,})",
-    "labels.carried_over": "carried the labels over to version {version} of the rubric {name}, as its meaning is unchanged",
+    "labels.carried_over": (
+        "carried the labels over to version {version} of the rubric {name}, as its meaning is unchanged"
+    ),
     "exposure.recorded": "was shown {shown} under the rubric {name} (rows: {rows:,})",
     "import.completed": (
         "imported a file into the set {name} (new items: {new_items:,}, labels: {labels:,}, "
@@ -30,7 +32,9 @@ SENTENCES = {
     ),
     "bar.created": "set the bar {name}",
     "bar.revised": "saved version {version} of the bar {name}",
-    "calibration.started": "started calibration {calibration} of the judge {name}, against version {bar_version} of the bar {bar}",
+    "calibration.started": (
+        "started calibration {calibration} of the judge {name}, against version {bar_version} of the bar {bar}"
+    ),
     "calibration.recorded": "completed calibration {calibration} of the judge {name}",
 }
 

@@ -48,6 +48,11 @@ def wait_for(job: Job | None, seconds: float) -> None:
         job.refresh_from_db()
 
 
+def release_jobs() -> None:
+    """Let the next sweep send every open job. For a start at which no worker can be running."""
+    Job.objects.filter(state__in=Job.OPEN).update(state=Job.State.WAITING, lease="", due=timezone.now())
+
+
 def sweep() -> None:
     """Send again each job whose message was lost, or whose worker died."""
     now = timezone.now()

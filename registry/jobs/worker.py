@@ -4,7 +4,7 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from celery import shared_task
@@ -47,7 +47,9 @@ class Lease:
             yield
 
     def fail(self, message: str) -> None:
-        Job.objects.filter(pk=self.job.pk, lease=self.job.lease).update(state=Job.State.FAILED, lease="", error=message)
+        with suppress(LeaseLost):
+            # A message may quote a file's cell, and PostgreSQL can't hold a NUL.
+            self._update(state=Job.State.FAILED, lease="", error=message.replace("\0", "\ufffd"))
 
 
 Handler = Callable[[Lease], None]
@@ -84,7 +86,7 @@ def _claim(job_id: int) -> Lease | None:
     if not waiting.update(state=Job.State.RUNNING, lease=token, due=timezone.now() + lease_length()):
         return None
     job = Job.objects.select_related("actor__team", "actor__user").filter(pk=job_id, lease=token).first()
-    return job and Lease(job)
+    return Lease(job) if job else None
 
 
 @contextmanager
@@ -99,6 +101,7 @@ def _kept_alive(lease: Lease) -> Iterator[None]:
                 break
             except DatabaseError:
                 logger.warning("Could not renew the lease on job %s.", lease.job.pk)
+                connection.close()
         connection.close()
 
     threading.Thread(target=renew, daemon=True).start()

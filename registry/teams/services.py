@@ -53,7 +53,7 @@ def change_role(actor: Membership, member: Membership, role: str) -> None:
     with record(actor, "member.role_changed") as change:
         change.about(member, before=member.role, role=role)
         member.role = role
-        _save_member(member)
+        _save_member(member, "role")
 
 
 def remove_member(actor: Membership, member: Membership) -> None:
@@ -61,12 +61,13 @@ def remove_member(actor: Membership, member: Membership) -> None:
     with record(actor, "member.removed") as change:
         change.about(member)
         member.is_active = False
-        _save_member(member)
+        _save_member(member, "is_active")
         member.tokens.update(ended=True)
 
 
-def _save_member(member: Membership) -> None:
-    member.save()
+def _save_member(member: Membership, column: str) -> None:
+    # One column only, or a change of role could bring back someone who was removed a moment ago.
+    member.save(update_fields=[column])
     if not people_in(member.team).filter(role=Role.OWNER).exists():
         raise Refused("A team needs an owner. Make someone else an owner first.")
     if not member.can(Can.MANAGE):

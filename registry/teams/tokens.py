@@ -10,7 +10,7 @@ from registry.errors import Refused
 from registry.history.chain import record
 from registry.teams.access import require
 from registry.teams.joining import new_user
-from registry.teams.models import Membership, Secret, Token
+from registry.teams.models import LONGEST_NAME, Membership, Secret, Token
 from registry.teams.roles import Can, Role
 from registry.teams.secrets import find_secret, new_secret
 
@@ -34,6 +34,10 @@ def create_token(actor: Membership, name: str, days: int | None = None, role: st
     require(actor, Can.MANAGE if role else Can.ENTER)
     if role and role not in TEAM_TOKEN_ROLES:
         raise Refused(f"A team token's role is one of: {', '.join(TEAM_TOKEN_ROLES)}.", "role")
+    if not name.strip() or len(name) > LONGEST_NAME:
+        raise Refused(f"A token's name has from 1 to {LONGEST_NAME} characters.", "name")
+    if days is not None and not 1 <= days <= LONGEST_LIFE_DAYS:
+        raise Refused(f"A token lasts from 1 to {LONGEST_LIFE_DAYS} days, or for good.", "days")
     secret, columns = new_secret(timedelta(days=days) if days else None, _PREFIX)
     with record(actor, "token.created") as change:
         holder = _service_account(actor, name, role) if role else actor

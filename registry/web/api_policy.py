@@ -23,7 +23,7 @@ class BearerToken(TokenAuthentication):
 
 
 class BearerScheme(TokenScheme):
-    target_class = BearerToken
+    target_class = f"{__name__}.BearerToken"
     name = "token"
     priority = 1
 
