@@ -1,5 +1,8 @@
 from celery import Celery
+from kombu.transport import TRANSPORT_ALIASES
 
-app = Celery("judge-registry")
+TRANSPORT_ALIASES["filesystem"] = "calibration.site.broker:Transport"
+
+app = Celery("judge-registry", include=["registry.jobs.worker"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()

@@ -1,14 +1,18 @@
-"""The data folder, and the keys that are kept in it. No Django here."""
+"""The data folder, and the keys, lock and address that are kept in it. No Django here."""
 
+import fcntl
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from platformdirs import user_data_path
 
 VARIABLE = "JUDGE_REGISTRY_HOME"
+URL_VARIABLE = "JUDGE_REGISTRY_PUBLIC_URL"
+DEFAULT_PORT = 8000
 
 
 def home_folder(demo: bool = False) -> Path:
@@ -31,3 +35,28 @@ def key(folder: Path, name: str) -> str:
             os.fsync(draft.fileno())
             path.hardlink_to(draft.name)
     return path.read_text().strip()
+
+
+@contextmanager
+def sole_server(folder: Path) -> Iterator[None]:
+    """Keep a second server out of the folder. The system frees the lock however this process ends."""
+    with (folder / "serve.lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise OSError(
+                f"Another server is using {folder}, at {public_url(folder)}. "
+                f"Stop it, or set {VARIABLE} to another folder."
+            ) from None
+        yield
+
+
+def public_url(folder: Path) -> str:
+    """The address in links: the one that is given, or else the one that `serve` last used."""
+    saved = folder / "address"
+    last = saved.read_text().strip() if saved.exists() else ""
+    return (os.environ.get(URL_VARIABLE) or last or f"http://127.0.0.1:{DEFAULT_PORT}").rstrip("/")
+
+
+def remember_url(folder: Path, url: str) -> None:
+    (folder / "address").write_text(url)

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import environ
 
-from calibration.site.home import home_folder, key
+from calibration.site.home import URL_VARIABLE, home_folder, key, public_url
 from labelling.tables.limits import MOST_BYTES
 
 env = environ.Env()
@@ -18,14 +18,19 @@ _ASSETS = _HERE if (_HERE / "templates").is_dir() else _HERE.parent.parent
 DEBUG = False
 SECRET_KEY = key(HOME, "session")
 
-PUBLIC_URL = env.str("JUDGE_REGISTRY_PUBLIC_URL", "http://127.0.0.1:8000").rstrip("/")
+PUBLIC_URL = public_url(HOME)
 _public = urlsplit(PUBLIC_URL)
-ALLOWED_HOSTS = [_public.hostname or "", "127.0.0.1", "localhost"]
+if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+    raise ValueError(f"{URL_VARIABLE} is “{PUBLIC_URL}”. Give one like https://judges.example.com, with no path.")
+ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if _public.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+# Behind a proxy every request comes from one address, and one person's wrong passwords would lock out all.
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("JUDGE_REGISTRY_PROXIES", 0)
+WEB_PROCESSES = env.int("JUDGE_REGISTRY_WEB_PROCESSES", 2)
 
 INSTALLED_APPS = [
     "registry",
@@ -89,9 +94,11 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
-DATABASES = {"default": env.db("DATABASE_URL", "sqlite://:memory:")}
-if "DATABASE_URL" not in env:
-    DATABASES["default"]["NAME"] = HOME / "registry.sqlite3"
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "registry.sqlite3"}
+}
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
@@ -101,7 +108,13 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in rate limits live here, so that they hold across processes.
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}}
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 
 AUTH_USER_MODEL = "registry.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -153,8 +166,10 @@ SPECTACULAR_SETTINGS = {
 
 JOB_LEASE_SECONDS = env.float("JUDGE_REGISTRY_LEASE_SECONDS", 30)
 LONGEST_WAIT_SECONDS = 60
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "filesystem://")
-if CELERY_BROKER_URL == "filesystem://":
+# The host is never used, but without one the worker logs a warning.
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "filesystem://localhost")
+WORKERS_ARE_LOCAL = CELERY_BROKER_URL.startswith("filesystem://")
+if WORKERS_ARE_LOCAL:
     _queue = HOME / "queue"
     _queue.mkdir(exist_ok=True)
     CELERY_BROKER_TRANSPORT_OPTIONS = {
@@ -164,7 +179,12 @@ if CELERY_BROKER_URL == "filesystem://":
         "polling_interval": 0.1,
     }
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+# With a limit, the filesystem transport pauses for two seconds each time that it is reached.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if WORKERS_ARE_LOCAL else 1
+CELERY_WORKER_CONCURRENCY = env.int("JUDGE_REGISTRY_JOB_SLOTS", 4)
+# In KiB. A process that grew on a large file is replaced after that job.
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 500_000
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
 TIME_ZONE = "UTC"
@@ -176,5 +196,5 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     # A refused request's address may hold a link's secret.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
 }

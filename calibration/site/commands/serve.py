@@ -1,0 +1,97 @@
+"""Start the web server, the worker and the scheduler."""
+
+import argparse
+import os
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+from calibration.site import database, home
+from calibration.site.serving.children import Child
+from calibration.site.serving.listener import listen, local_address, on_every_address, wait_for_health
+from registry.errors import Refused
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--demo", action="store_true", help="serve made-up teams and judges, from a data folder of their own")
+    add("--port", type=_port, default=home.DEFAULT_PORT, metavar="N", help="default: %(default)s; 0 takes a free one")
+    add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s, this machine only)")
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
+
+
+def run(options: argparse.Namespace) -> int:
+    os.umask(0o077)
+    for number in _STOP_SIGNALS:
+        signal.signal(number, _stop)
+    folder = home.home_folder(options.demo)
+    with suppress(KeyboardInterrupt), home.sole_server(folder), listen(options.host, options.port) as listener:
+        os.environ[home.VARIABLE] = str(folder)
+        if not os.environ.get(home.URL_VARIABLE):
+            os.environ[home.URL_VARIABLE] = f"http://{local_address(listener)}"
+            if on_every_address(listener):
+                print(f"To let other machines in, set {home.URL_VARIABLE} to the address they use.", file=sys.stderr)
+        database.connect()
+        if options.demo and database.holds_real_data():
+            raise Refused(
+                f"The database of {folder} holds real data. For the demo, set {home.VARIABLE} to a new folder."
+            )
+        database.upgrade()
+        home.remember_url(folder, home.public_url(folder))
+        _serve(listener, folder, options.demo)
+    return 0
+
+
+def _stop(*received: object) -> None:
+    # A second Ctrl-C must not cut the tidying short.
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _serve(listener: socket.socket, folder: Path, demo: bool) -> None:
+    from django.conf import settings
+
+    from calibration.site.serving.scheduler import scheduling
+    from registry.jobs.services import release_jobs
+
+    if settings.WORKERS_ARE_LOCAL:
+        release_jobs()
+    # The worker gets no time to finish: a job commits whole or not at all, and is taken up at the next start.
+    with Child("web", listener, grace_seconds=3) as web, Child("worker") as worker:
+        web.wait_until_ready()
+        worker.wait_until_ready()
+        wait_for_health(listener)
+        with scheduling():
+            _announce(folder, demo)
+            while True:
+                # Not `signal.pause`, which sleeps on where the signal lands in another thread.
+                time.sleep(0.5)
+
+
+def _announce(folder: Path, demo: bool) -> None:
+    from registry.teams.joining import sign_in_link
+    from registry.teams.models import User
+
+    links: list[tuple[str, str]] = []
+    if demo:
+        print("Preparing the demo…", flush=True)
+        links = import_module("calibration.site.demo").prepare()
+    elif not User.objects.exists():
+        links = [("Create the first account (this link works once)", sign_in_link(None))]
+    lines = [f"Judge Registry is at {home.public_url(folder)}", f"Its data is in {folder}", ""]
+    for place, (description, link) in enumerate(links):
+        lines += [f"{description}:", f"  {link}", ""] if place == 0 else [f"{description}: {link}"]
+    lines += [""] if lines[-1] else []
+    print(*lines, "Press Ctrl-C to stop.", sep="\n", flush=True)

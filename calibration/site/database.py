@@ -1,0 +1,80 @@
+"""Getting a command's database ready. Django loads late, so that `--help` and `compare` start without it."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from calibration.site.home import VARIABLE
+from registry.errors import Refused
+
+
+def connect() -> None:
+    import django
+    from django.db import OperationalError, connection
+
+    django.setup()
+    try:
+        connection.ensure_connection()
+    except (OperationalError, sqlite3.DatabaseError) as error:
+        raise Refused(f"The database can't be opened: {error}") from error
+
+
+def open_existing() -> None:
+    """For the commands that use an installation, and must not make or upgrade one."""
+    from django.conf import settings
+
+    connect()
+    applied, pending = _migrations()
+    if not applied:
+        raise Refused(f"{settings.HOME} holds no data yet. Run `judge-registry serve`, or set {VARIABLE}.")
+    if pending:
+        raise Refused("The database is from an older version. Run `judge-registry serve`, which upgrades it.")
+
+
+def upgrade() -> None:
+    from django.conf import settings
+    from django.core.management import call_command
+    from django.db import connection
+
+    from registry.history.triggers import install_triggers
+
+    applied, pending = _migrations()
+    if applied and pending and connection.vendor == "sqlite":
+        backup = _back_up(connection.connection, settings.HOME / "backups")
+        print(f"Upgrading the database. The old one is kept as {backup}", flush=True)
+    if pending:
+        call_command("migrate", verbosity=0, interactive=False)
+    else:
+        # An earlier start may have been killed between its last migration and this step.
+        install_triggers()
+    call_command("createcachetable", verbosity=0)
+
+
+def holds_real_data() -> bool:
+    from django.db import connection
+
+    from registry.teams.models import Team, User
+
+    if Team._meta.db_table not in connection.introspection.table_names():
+        return False
+    return Team.objects.filter(is_demo=False).exists() or (User.objects.exists() and not Team.objects.exists())
+
+
+def _migrations() -> tuple[bool, bool]:
+    """Whether any migration has been applied, and whether any is still to be."""
+    from django.db import connection
+    from django.db.migrations.loader import MigrationLoader
+
+    loader = MigrationLoader(connection)
+    applied = set(loader.applied_migrations)
+    return bool(applied), not applied.issuperset(loader.graph.nodes)
+
+
+def _back_up(database: sqlite3.Connection, folder: Path) -> Path:
+    folder.mkdir(exist_ok=True)
+    draft = folder / "unfinished"
+    draft.unlink(missing_ok=True)
+    with closing(sqlite3.connect(draft)) as copy:
+        database.backup(copy)
+    return draft.rename(folder / f"registry-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite3")

@@ -1,0 +1,46 @@
+"""The web process: gunicorn, on the socket that `serve` hands it."""
+
+import sys
+from typing import Any
+
+from gunicorn.app.base import BaseApplication
+
+from calibration.site.serving.children import end_with_parent, report_ready
+
+
+class Web(BaseApplication):
+    def load_config(self) -> None:
+        from django.conf import settings
+
+        options = {
+            "bind": f"fd://{sys.argv[1]}",
+            "worker_class": "gthread",
+            "workers": settings.WEB_PROCESSES,
+            "threads": 8,
+            # Longer than a proxy's usual 60 s, so that the proxy is the one to close.
+            "keepalive": 75,
+            # This watches a process, not a request, so a slow upload may take longer still.
+            "timeout": 600,
+            "graceful_timeout": 2,
+            "limit_request_line": 8190,
+            "preload_app": True,
+            "control_socket_disable": True,
+            "loglevel": "warning",
+            "when_ready": lambda server: report_ready(),
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from django.urls import reverse
+
+        from calibration.site.wsgi import application
+
+        # Loads every view before the fork, so that no first request waits for it.
+        reverse("health")
+        return application
+
+
+if __name__ == "__main__":
+    end_with_parent()
+    Web().run()
