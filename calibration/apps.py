@@ -2,7 +2,7 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
-JOB_HANDLERS: list[str] = []
+JOB_HANDLERS = ["labelling.sets.freezing", "calibration.imports.jobs", "calibration.records.jobs"]
 
 
 class CalibrationConfig(AppConfig):

@@ -12,7 +12,13 @@ from registry.web.api import PROJECT
 SUBJECTS = [
     "registry.teams",
     "registry.history",
+    "registry.jobs",
     "registry.rubrics",
+    "registry.judges",
+    "labelling.sets",
+    "calibration.bars",
+    "calibration.records",
+    "calibration.imports",
 ]
 
 urlpatterns = [

@@ -3,10 +3,11 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from calibration.site.guidance import guided, with_progress
 from registry.teams.access import memberships_of
 from registry.teams.models import Project
 from registry.teams.roles import Can
-from registry.web.pages import PageRequest, page
+from registry.web.pages import PageRequest, page, paginate
 
 
 def health(request: HttpRequest) -> HttpResponse:
@@ -25,4 +26,7 @@ def home(request: PageRequest) -> HttpResponse:
 
 @page(Can.ENTER)
 def project(request: PageRequest) -> HttpResponse:
-    return redirect(request.project.url("rubrics"))
+    if not request.actor.can(Can.READ):
+        return redirect(request.project.url("rubrics"))
+    shown = paginate(request, with_progress(request.project.judges.order_by("archived", "name")))
+    return render(request, "project.html", {"page": shown, "judges": guided(request.project, shown)})

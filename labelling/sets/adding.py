@@ -16,6 +16,7 @@ from labelling.labels.models import Adjudication, Blind, Label
 from labelling.labels.raters import imported_raters
 from labelling.sets.models import Entry, Sample, Set
 from labelling.sets.placement import Wanted, place_rows
+from labelling.sets.services import move_to, wording_for
 from labelling.sets.tallies import retally
 from labelling.tables.mapping import Mapping
 from labelling.tables.rows import Report, Row
@@ -103,7 +104,7 @@ class Addition:
 
     def _plan_opinions(self, target: Set | None) -> None:
         known = self.unchanged | self.superseded
-        stored = opinions_on(target.rubric_version, [item.id for item in known.values()]) if target else {}
+        stored = opinions_on(wording_for(target), [item.id for item in known.values()]) if target else {}
         self.left_behind = sum(len(stored[item.id].votes) for item in self.superseded.values() if item.id in stored)
         self.labels: list[tuple[int, int, str, str]] = []
         self.rulings: list[int] = []
@@ -129,6 +130,8 @@ class Addition:
         return stored.value != value or new_note
 
     def write(self, change: Change, actor: Membership, target: Set, sample: Sample, blind: str = Blind.UNKNOWN) -> None:
+        if (wording := wording_for(target)) != target.rubric_version:
+            move_to(target, wording)
         self._write_items(change)
         self._write_entries(change, target, sample)
         self._write_opinions(change, target, str(blind))

@@ -2,6 +2,7 @@
 
 import time
 from datetime import timedelta
+from typing import Any
 
 from celery import current_app
 from django.conf import settings
@@ -10,18 +11,23 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from registry.jobs.models import Job
-from registry.teams.models import Membership
+from registry.teams.access import require
+from registry.teams.models import Membership, Project
+from registry.teams.roles import Can
 
 TASK = "registry.work"
 MOST_LAPSES = 5
+PAGE_PATIENCE = 1.5
+"""Seconds that a page waits for a job before it shows progress."""
 
 
 def lease_length() -> timedelta:
     return timedelta(seconds=settings.JOB_LEASE_SECONDS)
 
 
-def start_job(actor: Membership, kind: str, target: int) -> Job:
-    job = Job.objects.create(actor=actor, kind=kind, target=target, due=timezone.now() + lease_length())
+def start_job(actor: Membership, kind: str, target: int, project: Project, title: str, **given: Any) -> Job:
+    due = timezone.now() + lease_length()
+    job = project.jobs.create(actor=actor, kind=kind, target=target, title=title, given=given, due=due)
     send_job(job.pk)
     return job
 
@@ -38,6 +44,12 @@ def latest_job(kind: str, target: int) -> Job | None:
 def cancel_jobs(jobs: QuerySet[Job]) -> None:
     """A worker that holds one of these loses its lease, and so can write nothing more."""
     jobs.filter(state__in=Job.OPEN).update(state=Job.State.CANCELLED, lease="")
+
+
+def cancel_job(actor: Membership, job: Job) -> None:
+    require(actor, Can.EDIT, job.project)
+    cancel_jobs(Job.objects.filter(pk=job.pk))
+    job.refresh_from_db()
 
 
 def wait_for(job: Job | None, seconds: float) -> None:

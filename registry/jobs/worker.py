@@ -46,6 +46,10 @@ class Lease:
             self._update(state=Job.State.DONE, lease="")
             yield
 
+    def leave(self, **result: Any) -> None:
+        """Say what the job made. Call it while finishing."""
+        Job.objects.filter(pk=self.job.pk).update(result=result)
+
     def fail(self, message: str) -> None:
         with suppress(LeaseLost):
             # A message may quote a file's cell, and PostgreSQL can't hold a NUL.

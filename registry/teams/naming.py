@@ -25,3 +25,10 @@ def new_name(name: str, siblings: "QuerySet[Any] | Manager[Any]") -> dict[str, s
             f"A {siblings.model._meta.verbose_name} called “{name}” exists already. Choose another name.", "name"
         )
     return {"name": name, "slug": slug}
+
+
+def free_name(name: str, siblings: "QuerySet[Any] | Manager[Any]") -> str:
+    """The name itself or, where a sibling has it, the name with the first free number."""
+    taken = set(siblings.values_list("slug", flat=True))
+    candidates = (name, *(f"{name} {number}" for number in range(2, len(taken) + 2)))
+    return next(each for each in candidates if slug_for(each) not in taken)

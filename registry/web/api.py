@@ -74,6 +74,15 @@ class Endpoint(GenericViewSet):
     def rows(self) -> QuerySet:
         raise NotImplementedError
 
+    def prepare(self, rows: list[Any]) -> list[Any]:
+        """Add what is fetched only for the rows that are shown."""
+        return rows
+
+    def get_serializer(self, instance: Any = None, *args: Any, **kwargs: Any) -> Any:
+        if instance is not None:
+            instance = self.prepare(list(instance)) if kwargs.get("many") else self.prepare([instance])[0]
+        return super().get_serializer(instance, *args, **kwargs)
+
     def get_queryset(self) -> QuerySet:
         if getattr(self, "swagger_fake_view", False):
             return self.model._default_manager.none()

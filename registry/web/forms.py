@@ -65,3 +65,14 @@ class VersionedForm(PageForm):
             self.fields["note"] = self.fields.pop("note")
         else:
             del self.fields["based_on"], self.fields["note"]
+
+
+class ObjectChoice(forms.ChoiceField):
+    """A choice among unlike objects, given as `{key: (object, words)}`. It cleans to the object."""
+
+    def __init__(self, objects: dict[str, tuple[Any, str]], **kwargs: Any) -> None:
+        super().__init__(choices=[(key, words) for key, (_, words) in objects.items()], **kwargs)
+        self.objects = objects
+
+    def clean(self, value: Any) -> Any:
+        return self.objects[key][0] if (key := super().clean(value)) else None

@@ -1,0 +1,78 @@
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from calibration.bars.models import Bar, BarVersion, Requirement
+from calibration.stats.bars import PRESETS, BarError, Condition
+from registry.errors import Refused
+from registry.history.canonical import canonical
+from registry.history.chain import record
+from registry.history.versions import add_version, newest
+from registry.rubrics.models import Rubric
+from registry.rubrics.scales import Scale
+from registry.teams.access import require
+from registry.teams.models import LONGEST_NAME, Membership
+from registry.teams.naming import free_name, new_name
+from registry.teams.roles import Can
+
+MOST_CONDITIONS = 100
+
+
+class Terms(NamedTuple):
+    use: str
+    conditions: Sequence[Condition]
+    requirements: Sequence[str] = ()
+
+
+def preset_terms(key: str, scale: Scale) -> Terms:
+    preset = PRESETS[key]
+    try:
+        return Terms(preset.use, preset.conditions(scale), [Requirement.UNTOUCHED] if preset.untouched else [])
+    except BarError as error:
+        raise Refused(str(error), "preset") from error
+
+
+def check_conditions(conditions: Sequence[Condition], scale: Scale) -> None:
+    if not 0 < len(conditions) <= MOST_CONDITIONS:
+        raise Refused(f"A bar needs from 1 to {MOST_CONDITIONS} conditions on figures.", "conditions")
+    for number, condition in enumerate(conditions, 1):
+        try:
+            condition.check(scale)
+        except BarError as error:
+            raise Refused(f"Condition {number} of the bar: {error}", "conditions") from error
+
+
+def create_bar(actor: Membership, rubric: Rubric, name: str, terms: Terms) -> BarVersion:
+    project = rubric.project
+    require(actor, Can.EDIT, project)
+    with record(actor, "bar.created") as change:
+        bar = project.bars.create(rubric=rubric, **new_name(name, project.bars))
+        change.about(bar)
+        return add_version(change, bar.versions, _version(bar, terms, ""))
+
+
+def revise_bar(actor: Membership, bar: Bar, terms: Terms, note: str, based_on: int | None = None) -> BarVersion:
+    require(actor, Can.EDIT, bar.project)
+    with record(actor, "bar.revised") as change:
+        change.about(bar)
+        return add_version(change, bar.versions, _version(bar, terms, note), based_on)
+
+
+def bar_from_preset(actor: Membership, rubric: Rubric, key: str) -> BarVersion:
+    """The rubric's bar that still says just what the preset says, or else a new one."""
+    terms = preset_terms(key, newest(rubric.versions).scale)
+    for bar in rubric.bars.filter(archived=False):
+        if (last := newest(bar.versions)).describe() == _version(bar, terms, "").describe():
+            return last
+    name = f"{PRESETS[key].name}: {rubric}"[: LONGEST_NAME - 10]
+    return create_bar(actor, rubric, free_name(name, rubric.project.bars), terms)
+
+
+def _version(bar: Bar, terms: Terms, note: str) -> BarVersion:
+    check_conditions(terms.conditions, newest(bar.rubric.versions).scale)
+    return BarVersion(
+        bar=bar,
+        note=note,
+        use=terms.use,
+        conditions_json=canonical([condition.as_dict() for condition in terms.conditions]),
+        requirements_json=canonical([each.value for each in Requirement if each in terms.requirements]),
+    )

@@ -1,0 +1,62 @@
+from typing import Any
+
+from django import forms
+
+from calibration.stats.bars import presets_for
+from labelling.items.splits import PURPOSES, Split
+from labelling.labels.counting import mean_the_same
+from labelling.sets.models import SetVersion
+from registry.judges.models import Judge
+from registry.web.forms import ObjectChoice, PageForm
+
+MOST_LISTED_VERSIONS = 50
+
+
+class CalibrationForm(PageForm):
+    """`set` cleans to a set or a set version, and `bar` to a bar or a preset."""
+
+    advanced = ("version",)
+    advanced_title = "Another version of the judge"
+
+    def __init__(self, data: Any, judge: Judge, asked: Any) -> None:
+        super().__init__(data)
+        rubric, last = judge.rubric, judge.calibrations.order_by("number").last()
+        versions = list(judge.versions.select_related("rubric_version").order_by("-number"))
+        sets = list(rubric.sets.filter(archived=False).select_related("rubric_version"))
+        frozen = SetVersion.objects.filter(set__in=sets).select_related("set", "rubric_version").order_by("-id")
+        frozen_choices = {f"{each.set.slug}:{each.number}": each for each in frozen[:MOST_LISTED_VERSIONS]}
+        self.fields["set"] = ObjectChoice(
+            {each.slug: (each, f"{each}, as it stands now") for each in sets}
+            | {key: (each, f"{each} ({each.size:,} rows)") for key, each in frozen_choices.items()},
+            label="Rows",
+            initial=asked.get("set") or (last and last.set_version.set.slug),
+            help_text="A set that has changed is frozen first, as its next version.",
+        )
+        held = [split for split in Split if any(each.entries.filter(split=split).exists() for each in sets)]
+        self.fields["split"] = forms.ChoiceField(
+            choices=[(split.value, f"{split.label}. {PURPOSES[split]}") for split in held],
+            widget=forms.RadioSelect if len(held) > 1 else forms.HiddenInput,
+            initial=asked.get("split") or (held and held[0].value),
+        )
+        bars = {f"bar:{bar.slug}": (bar, bar.name) for bar in rubric.bars.filter(archived=False)}
+        presets = {each.key: (each, f"Preset: {each.name}. {each.summary}") for each in presets_for(versions[0].scale)}
+        used = last and f"bar:{last.bar_version.bar.slug}"
+        self.fields["bar"] = ObjectChoice(
+            bars | presets,
+            widget=forms.RadioSelect,
+            initial=used if used in bars else next(iter(bars | presets)),
+            help_text="The record keeps this bar, whatever the figures turn out to be.",
+        )
+        labelled_under = {each.rubric_version for each in (*sets, *frozen_choices.values())}
+        if not all(mean_the_same(versions[0].rubric_version, each) for each in labelled_under) or len(versions) > 1:
+            self.fields["carry_over"] = forms.BooleanField(
+                label="The rubric's wording changed, but not its meaning, so earlier labels still hold",
+                required=False,
+                help_text="Needed only where judge and labels use different versions of the rubric. It goes on record.",
+            )
+            if all(mean_the_same(versions[0].rubric_version, each.rubric_version) for each in sets):
+                self.advanced = ("version", "carry_over")
+        self.fields["version"] = ObjectChoice(
+            {str(each.number): (each, f"Version {each.number}") for each in versions},
+            initial=asked.get("version") or str(versions[0].number),
+        )

@@ -1,0 +1,66 @@
+from django.db.models import Max
+
+from calibration.bars.models import BarVersion
+from calibration.records import measuring
+from calibration.records.models import Calibration, Record, RecordRow
+from calibration.records.services import FREEZE_FIRST_JOB, RECORD_JOB, start_calibration
+from calibration.stats.rows import RowKind, row_kind, settle
+from labelling.sets.freezing import Snapshot
+from labelling.sets.models import Set
+from registry.history.canonical import canonical
+from registry.history.chain import Change, record
+from registry.jobs.worker import Lease, handles
+from registry.judges.models import JudgeVersion
+
+_ORDER = {kind: place for place, kind in enumerate(RowKind)}
+
+
+@handles(FREEZE_FIRST_JOB)
+def _freeze_and_calibrate(lease: Lease) -> None:
+    job = lease.job
+    snapshot, bar = Snapshot(Set.objects.get(pk=job.target)), BarVersion.objects.get(pk=job.given["bar"])
+    with lease.finishing():
+        rows = snapshot.freeze(job.actor, "", reuse=True)
+        started = [
+            start_calibration(job.actor, version, rows, job.given["split"], bar)
+            for version in JudgeVersion.objects.filter(pk__in=job.given["versions"]).order_by("id")
+        ]
+        page = started[0] if len(started) == 1 else job.project
+        lease.leave(page=page.get_absolute_url(), calibrations=[each.number for each in started])
+
+
+@handles(RECORD_JOB)
+def _write_record(lease: Lease) -> None:
+    calibration = Calibration.objects.get(pk=lease.job.target)
+    last_verdict = calibration.run.verdicts.aggregate(last=Max("id"))["last"] or 0
+    rows = list(measuring.lined_rows(calibration, last_verdict))
+    result = measuring.measure_rows(calibration, rows)
+    summary = measuring.summarise(calibration, result)
+    assessment = measuring.against_bar(calibration, result, summary)
+    written = Record(
+        calibration=calibration,
+        last_verdict=last_verdict,
+        outcome=assessment["outcome"],
+        summary_json=canonical(summary),
+        assessment_json=canonical(assessment),
+        result_json=canonical(result),
+    )
+    kinds = sorted(((row_kind(calibration.scale, each.row), each) for each in rows), key=lambda pair: _ORDER[pair[0]])
+    with lease.finishing(), record(lease.job.actor, "calibration.recorded") as change:
+        change.about(calibration.judge, calibration=calibration.number)
+        _add_rows(change, change.add(written), kinds)
+        lease.leave(page=calibration.get_absolute_url())
+
+
+def _add_rows(change: Change, written: Record, rows: list[tuple[RowKind, measuring.Lined]]) -> None:
+    verdicts = [settle(each.row.answer, each.row.swapped) for _, each in rows]
+    change.add_many(
+        RecordRow,
+        record_id=written.pk,
+        row_id=[each.frozen for _, each in rows],
+        verdict_id=[each.verdict for _, each in rows],
+        kind=[kind.value for kind, _ in rows],
+        reference=[each.row.reference or "" for _, each in rows],
+        outcome=[verdict.outcome.value for verdict in verdicts],
+        value=[verdict.value for verdict in verdicts],
+    )

@@ -1,0 +1,85 @@
+from django.db import models
+
+from calibration.bars.models import BarVersion
+from calibration.runs.models import Run, Verdict
+from calibration.stats.bars import MET, MISSED, UNDECIDED
+from calibration.stats.rows import RowKind
+from labelling.items.splits import Split
+from labelling.sets.models import FrozenRow, SetVersion
+from registry.history.models import Evidence, parsed
+from registry.judges.models import Judge, JudgeVersion
+from registry.rubrics.scales import Scale
+
+OUTCOMES = {MET: "Meets its bar", MISSED: "Misses its bar", UNDECIDED: "Undecided"}
+
+
+class Calibration(Evidence):
+    """Pins what is measured, and against which bar, before any figure exists."""
+
+    judge = models.ForeignKey(Judge, models.PROTECT, related_name="calibrations", db_index=False)
+    number = models.PositiveIntegerField()
+    judge_version = models.ForeignKey(JudgeVersion, models.PROTECT, related_name="calibrations")
+    run = models.ForeignKey(Run, models.PROTECT, related_name="calibrations")
+    set_version = models.ForeignKey(SetVersion, models.PROTECT, related_name="calibrations")
+    split = models.CharField(max_length=20, choices=Split)
+    bar_version = models.ForeignKey(BarVersion, models.PROTECT, related_name="calibrations")
+    seed = models.PositiveBigIntegerField(default=0, help_text="The same for all, so that a retry draws no new luck.")
+
+    chained = [("judge_id", "number", "judge_version_id", "run_id", "set_version_id", "split", "bar_version_id", "seed")]
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["judge", "number"], name="one_calibration_per_number")]
+
+    def __str__(self) -> str:
+        return f"Calibration {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return self.url("calibration")
+
+    def url(self, name: str, *arguments: object) -> str:
+        return self.judge.project.url(name, self.judge.slug, self.number, *arguments)
+
+    @property
+    def scale(self) -> Scale:
+        return self.judge_version.scale
+
+    @property
+    def rows(self) -> "models.QuerySet[FrozenRow]":
+        return FrozenRow.objects.filter(version=self.set_version_id, split=self.split).order_by("id")
+
+
+class Record(Evidence):
+    """A calibration's result. It is written once."""
+
+    calibration = models.OneToOneField(Calibration, models.PROTECT, related_name="record")
+    last_verdict = models.PositiveBigIntegerField(help_text="Verdicts with a higher id came after it.")
+    outcome = models.CharField(max_length=20, choices=list(OUTCOMES.items()))
+    summary_json = models.TextField(help_text="What lists show: the finding, the chief figures, and reservations.")
+    assessment_json = models.TextField()
+    result_json = models.TextField()
+
+    summary = parsed("summary_json")
+    assessment = parsed("assessment_json")
+    result = parsed("result_json")
+
+    chained = [("calibration_id", "last_verdict", "outcome", "summary_json", "assessment_json", "result_json")]
+
+    def get_absolute_url(self) -> str:
+        return self.calibration.get_absolute_url()
+
+
+class RecordRow(Evidence):
+    """How one row came out. Ids run in the order of reading, false passes first."""
+
+    record = models.ForeignKey(Record, models.PROTECT, related_name="rows")
+    row = models.ForeignKey(FrozenRow, models.PROTECT, related_name="record_rows", db_index=False)
+    verdict = models.ForeignKey(Verdict, models.PROTECT, null=True, related_name="+", db_index=False)
+    kind = models.CharField(max_length=20, choices=[(kind.value, kind.value) for kind in RowKind])
+    reference = models.CharField(max_length=60, blank=True)
+    outcome = models.CharField(max_length=20)
+    value = models.CharField(max_length=60, blank=True)
+
+    chained = [("record_id", "row_id", "verdict_id", "kind", "reference", "outcome", "value")]
+
+
+DISAGREEMENTS = (RowKind.FALSE_PASS.value, RowKind.FALSE_FAIL.value, RowKind.DISAGREE.value)

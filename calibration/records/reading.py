@@ -1,0 +1,73 @@
+"""A record's rows as a member may see them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import django_filters
+from django.db.models import QuerySet, Value
+from django.db.models.functions import StrIndex
+
+from calibration.records.models import DISAGREEMENTS, Record, RecordRow
+from calibration.runs.models import Verdict
+from calibration.stats.rows import RowKind
+from labelling.exposure.door import Door
+from labelling.exposure.models import Shown
+from labelling.sets.reading import of_others, with_frozen_labels
+from registry.history.canonical import canonical
+
+KINDS = {
+    "disagreements": ("Disagreements", DISAGREEMENTS),
+    "compared": ("Compared rows", (*DISAGREEMENTS, RowKind.AGREE.value)),
+    RowKind.FALSE_PASS.value: ("False passes", (RowKind.FALSE_PASS.value,)),
+    RowKind.FALSE_FAIL.value: ("False fails", (RowKind.FALSE_FAIL.value,)),
+    RowKind.DISAGREE.value: ("Other disagreements", (RowKind.DISAGREE.value,)),
+    RowKind.AGREE.value: ("Agreements", (RowKind.AGREE.value,)),
+    RowKind.UNJUDGED.value: ("No verdict", (RowKind.UNJUDGED.value,)),
+    RowKind.UNRESOLVED.value: ("No reference label", (RowKind.UNRESOLVED.value,)),
+    RowKind.UNLABELLED.value: ("Not labelled", (RowKind.UNLABELLED.value,)),
+}
+
+
+class RowFilter(django_filters.FilterSet):
+    kind = django_filters.ChoiceFilter(
+        method="of_kind", choices=[(key, words) for key, (words, _) in KINDS.items()], empty_label="All rows"
+    )
+    reference = django_filters.CharFilter(label="People's reference label")
+    value = django_filters.CharFilter(label="The judge's verdict")
+    outcome = django_filters.CharFilter()
+    slice = django_filters.CharFilter(method="in_slice", help_text="A slice field. Give `slice_value` too.")
+    slice_value = django_filters.CharFilter(method="read_with_slice")
+    group = django_filters.CharFilter("row__group")
+
+    def of_kind(self, rows: QuerySet[RecordRow], name: str, kind: str) -> QuerySet[RecordRow]:
+        return rows.filter(kind__in=KINDS[kind][1])
+
+    def in_slice(self, rows: QuerySet[RecordRow], name: str, field: str) -> QuerySet[RecordRow]:
+        pair = canonical({field: self.form.cleaned_data.get("slice_value", "")})[1:-1]
+        # `contains` ignores letter case on SQLite.
+        return rows.alias(found=StrIndex("row__slices_json", Value(pair))).filter(found__gt=0)
+
+    def read_with_slice(self, rows: QuerySet[RecordRow], name: str, value: str) -> QuerySet[RecordRow]:
+        return rows
+
+
+def rows_of(door: Door, record: Record) -> QuerySet[RecordRow]:
+    rows = door.admit(RecordRow.objects.filter(record=record).order_by("id"), "row__entry__")
+    return rows.prefetch_related("row__item", "row__sample", "verdict")
+
+
+def with_details(door: Door, record: Record, rows: Iterable[RecordRow]) -> list[Any]:
+    """Give each row its labels, `fields` and `calls`, and record that they were shown."""
+    shown: list[Any] = list(rows)
+    calibration = record.calibration
+    frozen = with_frozen_labels(each.row for each in shown)
+    calls: defaultdict[int, list[Verdict]] = defaultdict(list)
+    verdicts = calibration.run.verdicts.filter(item__in=[row.item_id for row in frozen], id__lte=record.last_verdict)
+    for verdict in verdicts.order_by("variant", "repeat", "attempt"):
+        calls[verdict.item_id].append(verdict)
+    for each in shown:
+        each.fields, each.calls = each.row.item.fields_in(calibration.set_version.set.fields), calls[each.row.item_id]
+    judged = {each.row.item.origin for each in shown if each.calls}
+    door.note({Shown.LABELS: of_others(door, frozen), Shown.VERDICTS: judged})
+    return shown

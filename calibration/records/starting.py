@@ -1,0 +1,38 @@
+"""What pages and the API both offer around starting a calibration: a preset for a bar, and a set as it stands."""
+
+from django.db import transaction
+
+from calibration.bars.models import Bar, BarVersion
+from calibration.bars.services import bar_from_preset
+from calibration.records.models import Calibration
+from calibration.records.services import calibrate_current_rows, start_calibration
+from calibration.stats.bars import Preset
+from labelling.labels.counting import mean_the_same
+from labelling.sets import services as sets
+from labelling.sets.models import Set, SetVersion
+from registry.history.versions import newest
+from registry.jobs.models import Job
+from registry.judges.models import JudgeVersion
+from registry.teams.models import Membership
+
+
+@transaction.atomic
+def calibrate(
+    actor: Membership,
+    version: JudgeVersion,
+    set: Set | SetVersion,
+    split: str,
+    bar: Bar | BarVersion | Preset,
+    carry_over: bool = False,
+) -> Calibration | Job:
+    """A job where the set has to be frozen first."""
+    if isinstance(bar, Preset):
+        bar = bar_from_preset(actor, version.judge.rubric, bar.key)
+    elif isinstance(bar, Bar):
+        bar = newest(bar.versions)
+    older, newer = sorted([set.rubric_version, version.rubric_version], key=lambda each: each.number)
+    if carry_over and older.rubric_id == newer.rubric_id and not mean_the_same(older, newer):
+        sets.carry_over(actor, older, newer)
+    if isinstance(set, SetVersion):
+        return start_calibration(actor, version, set, split, bar)
+    return calibrate_current_rows(actor, [version], set, split, bar)

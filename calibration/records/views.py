@@ -1,0 +1,121 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from calibration.records import display, reading, services, starting
+from calibration.records.forms import CalibrationForm
+from calibration.records.models import DISAGREEMENTS, Calibration, Record
+from calibration.stats import wording
+from labelling.exposure.door import Door
+from registry.history.versions import newest
+from registry.jobs.services import PAGE_PATIENCE, wait_for
+from registry.judges.views import judge_at
+from registry.teams.roles import Can
+from registry.web.pages import PageRequest, button, form_page, page, paginate, posted
+
+ROWS_ON_RECORD = 10
+
+
+def calibration_at(request: PageRequest, slug: str, number: int) -> Calibration:
+    return get_object_or_404(services.with_pins(judge_at(request, slug).calibrations.all()), number=number)
+
+
+def record_at(request: PageRequest, slug: str, number: int) -> tuple[Record, Door]:
+    calibration = calibration_at(request, slug, number)
+    found = get_object_or_404(Record.objects.defer("result_json"), calibration=calibration)
+    found.calibration = calibration
+    return found, Door(request.actor, calibration.judge.rubric)
+
+
+@page(Can.EDIT)
+def calibrate(request: PageRequest, slug: str) -> HttpResponse:
+    judge = judge_at(request, slug)
+    if not judge.rubric.sets.filter(archived=False, entries__isnull=False).exists():
+        messages.info(request, "A judge is measured on labelled rows. Import some first.")
+        return redirect(judge)
+    return form_page(
+        request,
+        CalibrationForm(posted(request), judge, request.GET),
+        lambda **data: starting.calibrate(request.actor, **data),
+        "records/calibrate.html",
+        judge=judge,
+        version=newest(judge.versions),
+        title=f"Calibrate {judge}",
+        action="Fix the bar and measure",
+    )
+
+
+@page(Can.READ)
+def calibration(request: PageRequest, slug: str, number: int) -> HttpResponse:
+    found = calibration_at(request, slug, number)
+    if not hasattr(found, "record"):
+        wait_for(job := services.job_of(found), PAGE_PATIENCE)
+        if not hasattr(found := calibration_at(request, slug, number), "record"):
+            return render(request, "records/pending.html", {"calibration": found, "job": job})
+    return render(request, "records/record.html", _record_page(found, Door(request.actor, found.judge.rubric)))
+
+
+def _record_page(found: Calibration, door: Door) -> dict[str, Any]:
+    record = found.record
+    result, figures = record.result, record.result["figures"]
+    open_rows = reading.rows_of(door, record).filter(kind__in=DISAGREEMENTS)
+    disagreements = figures["compared"]["value"] - figures["agreement"].get("count", 0)
+    pairs = {" and ".join(pair["raters"]): pair for pair in result.get("rater_pairs", [])}
+    return {
+        "calibration": found,
+        "record": record,
+        "remarks": wording.remarks(found.scale, result),
+        "errors": display.lines(found, result, display.ERRORS),
+        "people": display.lines(found, result, display.PEOPLE),
+        "coverage": display.lines(found, result, display.COVERAGE),
+        "matrix": display.matrix(found.scale, result),
+        "conditions": display.conditions(record.assessment),
+        "raters": display.pair_lines(result.get("raters", {})),
+        "rater_pairs": display.pair_lines(pairs),
+        "provenance": display.provenance(found),
+        "disagreements": disagreements,
+        "withheld": disagreements - open_rows.count(),
+        "rows": reading.with_details(door, record, open_rows[:ROWS_ON_RECORD]),
+    }
+
+
+@page(Can.READ)
+def rows(request: PageRequest, slug: str, number: int) -> HttpResponse:
+    record, door = record_at(request, slug, number)
+    admitted = reading.rows_of(door, record)
+    chosen = reading.RowFilter(request.GET, admitted)
+    shown = paginate(request, chosen.qs)
+    context = {
+        "calibration": record.calibration,
+        "page": shown,
+        "rows": reading.with_details(door, record, shown),
+        "filter": chosen.form,
+        "labels": record.calibration.scale.labels,
+        "withheld": record.rows.count() - admitted.count(),
+    }
+    return render(request, "records/rows.html", context)
+
+
+@page(Can.READ)
+def row(request: PageRequest, slug: str, number: int, pk: int) -> HttpResponse:
+    record, door = record_at(request, slug, number)
+    admitted = reading.rows_of(door, record)
+    (shown,) = reading.with_details(door, record, [get_object_or_404(admitted, pk=pk)])
+    alike = admitted.filter(kind__in=DISAGREEMENTS if shown.kind in DISAGREEMENTS else [shown.kind])
+    neighbours = alike.prefetch_related(None).values_list("pk", flat=True)
+    context = {
+        "calibration": record.calibration,
+        "row": shown,
+        "previous": neighbours.filter(pk__lt=pk).last(),
+        "next": neighbours.filter(pk__gt=pk).first(),
+    }
+    return render(request, "records/row.html", context)
+
+
+@button(Can.EDIT)
+def resume(request: PageRequest, slug: str, number: int) -> HttpResponse:
+    found = calibration_at(request, slug, number)
+    services.resume(request.actor, found)
+    return redirect(found)

@@ -1,0 +1,59 @@
+"""What calibration adds to the pages of the subjects below it."""
+
+from typing import Any
+
+from django import template
+from django.template import Context
+
+from calibration.records import display
+from calibration.records.models import Calibration
+from calibration.records.services import with_pins
+from calibration.site import guidance
+from calibration.stats.catalogue import FIGURES
+from registry.judges.models import Judge
+from registry.rubrics.scales import Scale
+from registry.web.pages import paginate
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def upload_url(context: Context, **into: str) -> str:
+    return guidance.upload_url(context["project"], **into)
+
+
+@register.simple_tag(takes_context=True)
+def progress_of(context: Context, judge: Judge) -> Any:
+    project = context["project"]
+    return guidance.guided(project, guidance.with_progress(project.judges.filter(pk=judge.pk)))[0]
+
+
+@register.simple_tag(takes_context=True)
+def calibrations(context: Context, **lookup: Any) -> Any:
+    return paginate(context["request"], with_pins(Calibration.objects.filter(**lookup).order_by("-id")))
+
+
+@register.filter
+def tone(state: str) -> str:
+    return display.TONES[state][0]
+
+
+@register.filter
+def sign(state: str) -> str:
+    return display.TONES[state][1]
+
+
+@register.filter
+def label_tone(value: str, scale: Scale) -> str:
+    if not scale.passing or value not in scale.labels:
+        return ""
+    return "good" if value in scale.passing else "bad"
+
+
+@register.filter
+def chief_figures(summary: dict[str, Any]) -> list[display.Line]:
+    shown = [name for name in FIGURES if name in summary["figures"] and name != "compared"]
+    return [display.line(FIGURES[name], summary["figures"][name]) for name in shown]
+
+
+register.filter("reservation", display.reservation)

@@ -1,0 +1,196 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from labelling.exposure.door import Door
+from labelling.exposure.models import Shown
+from labelling.items.splits import SEALED, Split
+from labelling.labels.counting import State
+from labelling.labels.models import Blind
+from labelling.sets import reading, services
+from labelling.sets.freezing import start_freeze
+from labelling.sets.models import Entry, FrozenRow, Set, SetVersion
+from registry.history.versions import LONGEST_NOTE, newest
+from registry.jobs.api import WAIT, JobSerializer, patience, still_open
+from registry.web.api import (
+    Listed,
+    NamedEndpoint,
+    NamedSerializer,
+    NameSerializer,
+    Strict,
+    TeamEndpoint,
+    VersionEndpoint,
+    VersionSerializer,
+    one_of,
+)
+
+_LABELS = OpenApiParameter("labels", bool, description="Include labels. Your later labels on these rows aren't blind.")
+
+
+class SetSerializer(NamedSerializer):
+    rubric = serializers.CharField(source="rubric.slug")
+    rubric_version = serializers.IntegerField(source="rubric_version.number")
+
+
+class NewSetSerializer(NameSerializer):
+    rubric = serializers.CharField(help_text="The rubric's slug.")
+
+
+class RevealSerializer(Strict):
+    split = serializers.ChoiceField(SEALED)
+
+
+class FreezeSerializer(Strict):
+    note = serializers.CharField(max_length=LONGEST_NOTE, default="", allow_blank=True)
+
+
+class SetVersionSerializer(VersionSerializer):
+    rubric_version = serializers.IntegerField(source="rubric_version.number")
+    digest = serializers.CharField(source="rows_digest")
+    rows = serializers.IntegerField(source="size")
+    raters = serializers.DictField(child=serializers.CharField())
+    splits = serializers.DictField()
+
+
+class LabelSerializer(serializers.Serializer):
+    rater = serializers.CharField()
+    value = serializers.CharField()
+    note = serializers.CharField()
+    blind = serializers.ChoiceField(Blind.choices)
+    borderline = serializers.BooleanField()
+    failed = serializers.ListField(child=serializers.CharField(), help_text="The keys of the criteria that failed.")
+
+
+class AdjudicationSerializer(serializers.Serializer):
+    value = serializers.CharField()
+    kind = serializers.CharField()
+    reason = serializers.CharField(source="note")
+
+
+class PlacedSerializer(serializers.Serializer):
+    key = serializers.CharField(source="item.key", help_text="The given id, or one made from the content.")
+    content = serializers.DictField(source="item.private", help_text="The item's fields.")
+    split = serializers.ChoiceField(Split.choices)
+    sampled = serializers.CharField(source="sample.method")
+    group = serializers.CharField()
+    slices = serializers.DictField(child=serializers.CharField())
+    ranks = serializers.DictField(child=serializers.IntegerField())
+
+
+class LabelledSerializer(PlacedSerializer):
+    reference = serializers.CharField(required=False, help_text="Empty where people reached none.")
+    labels = LabelSerializer(source="given", many=True, required=False)
+    adjudication = AdjudicationSerializer(source="ruling", allow_null=True, required=False)
+
+
+class EntrySerializer(LabelledSerializer):
+    id = serializers.IntegerField()
+    state = serializers.ChoiceField(State.choices)
+
+    def to_representation(self, entry: Entry) -> dict[str, Any]:
+        shown = super().to_representation(entry)
+        if not hasattr(entry, "given"):
+            del shown["reference"], shown["adjudication"]
+        return shown
+
+
+class InSet(TeamEndpoint):
+    def parent(self) -> Set:
+        return get_object_or_404(self.project.sets.select_related("rubric", "rubric_version"), slug=self.kwargs["slug"])
+
+
+class Sets(NamedEndpoint):
+    model = Set
+    serializer_class = SetSerializer
+
+    def rows(self) -> QuerySet:
+        return self.project.sets.select_related("rubric", "rubric_version")
+
+    @extend_schema(request=NewSetSerializer)
+    def create(self, request: Request, **address: Any) -> Response:
+        data = self.valid(NewSetSerializer)
+        rubric = one_of(self.project.rubrics.all(), "rubric", slug=data["rubric"])
+        return self.reply(services.create_set(self.actor, rubric, data["name"]), 201)
+
+    @extend_schema(request=RevealSerializer)
+    @action(detail=True, methods=["post"])
+    def reveal(self, request: Request, **address: Any) -> Response:
+        """Show a sealed split's rows. For every later judge version they count as tuned on."""
+        services.reveal(self.actor, self.get_object(), **self.valid(RevealSerializer))
+        return self.reply(self.get_object())
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], url_path="carry-over")
+    def carry_over(self, request: Request, **address: Any) -> Response:
+        """Declare that the rubric's newest version means the same, so that the labels hold under it."""
+        target = self.get_object()
+        services.carry_over(self.actor, target.rubric_version, newest(target.rubric.versions))
+        return self.reply(self.get_object())
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def relabel(self, request: Request, **address: Any) -> Response:
+        """Start again under the rubric's newest version."""
+        services.relabel(self.actor, self.get_object())
+        return self.reply(self.get_object())
+
+
+@extend_schema_view(list=extend_schema(parameters=[_LABELS]), retrieve=extend_schema(parameters=[_LABELS]))
+class Entries(InSet, Listed):
+    """A set's rows as they stand. Rows that are withheld from you are left out."""
+
+    model = Entry
+    serializer_class = EntrySerializer
+    filterset_class = reading.EntryFilter
+    lookup_value_converter = "int"
+
+    def rows(self) -> QuerySet:
+        self.target = self.parent()
+        self.door = Door(self.actor, self.target.rubric)
+        return reading.entries_of(self.door, self.target)
+
+    def prepare(self, rows: list[Any]) -> list[Any]:
+        wanted = reading.wants_labels(self.request.query_params)
+        return reading.with_labels(self.door, self.target, rows) if wanted else rows
+
+
+class SetVersions(InSet, VersionEndpoint):
+    model = SetVersion
+    serializer_class = SetVersionSerializer
+
+    def rows(self) -> QuerySet:
+        return super().rows().select_related("rubric_version")
+
+    @extend_schema(request=FreezeSerializer, parameters=[WAIT], responses={201: SetVersionSerializer, 202: JobSerializer})
+    def create(self, request: Request, **address: Any) -> Response:
+        """Freeze the set as it stands."""
+        seconds = patience(request)
+        job = start_freeze(self.actor, self.parent(), **self.valid(FreezeSerializer))
+        if still_open(job, seconds):
+            return Response(JobSerializer(job).data, 202)
+        return self.reply(self.rows().get(number=job.result["version"]), 201)
+
+
+class FrozenRows(mixins.ListModelMixin, InSet):
+    """A set version's rows with their labels. Rows that are withheld from you are left out."""
+
+    model = FrozenRow
+    serializer_class = LabelledSerializer
+    filterset_fields = ["split", "reference"]
+
+    def rows(self) -> QuerySet:
+        target = self.parent()
+        self.door = Door(self.actor, target.rubric)
+        version = get_object_or_404(target.versions, number=self.kwargs["number"])
+        return self.door.admit(version.rows.order_by("id"), "entry__").prefetch_related("item", "sample")
+
+    def prepare(self, rows: list[Any]) -> list[Any]:
+        shown = reading.with_frozen_labels(rows)
+        self.door.note({Shown.LABELS: reading.of_others(self.door, shown)})
+        return shown

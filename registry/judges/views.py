@@ -1,0 +1,68 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from registry.history.versions import difference, newest, with_changes
+from registry.judges import services
+from registry.judges.forms import JudgeForm
+from registry.judges.models import Judge
+from registry.teams.roles import Can
+from registry.web.pages import PageRequest, asked_number, button, form_page, go_back, page, posted
+
+
+def judge_at(request: PageRequest, slug: str) -> Judge:
+    return get_object_or_404(request.project.judges.select_related("rubric"), slug=slug)
+
+
+@page(Can.READ)
+def judge(request: PageRequest, slug: str) -> HttpResponse:
+    found = judge_at(request, slug)
+    context = {"judge": found, **with_changes(found.versions, asked_number(request, "version"))}
+    used, wording = context["versions"][0].rubric_version, newest(found.rubric.versions)
+    if used != wording:
+        context["behind"] = {"used": used, "newest": wording, "changes": difference(used, wording)}
+    return render(request, "judges/judge.html", context)
+
+
+@page(Can.EDIT)
+def new_judge(request: PageRequest) -> HttpResponse:
+    if not request.project.rubrics.filter(archived=False).exists():
+        messages.info(request, "A judge needs a rubric. Write that first.")
+        return redirect(request.project.url("new-rubric"))
+    return form_page(
+        request,
+        JudgeForm(posted(request), request.project, rubric=request.GET.get("rubric", "")),
+        lambda **data: services.register_judge(request.actor, **data).judge,
+        title="Register a judge",
+        lead="This judge runs elsewhere. You import its verdicts, and measure them here.",
+        action="Register the judge",
+        tab="judges",
+    )
+
+
+@page(Can.EDIT)
+def edit_judge(request: PageRequest, slug: str) -> HttpResponse:
+    found = judge_at(request, slug)
+    version = newest(found.versions)
+    return form_page(
+        request,
+        JudgeForm(posted(request), request.project, version),
+        lambda **data: services.revise_judge(request.actor, found, **data).judge,
+        title=f"Edit {found}",
+        lead=f"This makes version {version.number + 1}, on the rubric's newest wording. Change one thing at a time.",
+        action="Save as a new version",
+        tab="judges",
+    )
+
+
+@button(Can.EDIT)
+def follow_rubric(request: PageRequest, slug: str) -> HttpResponse:
+    version = services.follow_rubric(request.actor, judge_at(request, slug))
+    messages.success(request, f"Version {version.number} reads the rubric's newest wording. Calibrate it next.")
+    return redirect(version.judge)
+
+
+@button(Can.EDIT)
+def make_live(request: PageRequest, slug: str, number: int) -> HttpResponse:
+    services.make_live(request.actor, get_object_or_404(judge_at(request, slug).versions, number=number))
+    return go_back(request)
