@@ -154,7 +154,7 @@ class RubricForm(VersionedForm, ScaleForm):
     shown_when = ScaleForm.shown_when | {"paragraph": "style=paragraph"}
 
     def __init__(self, data: Any, version: RubricVersion | None = None) -> None:
-        super().__init__(data, version and self._initial(version), version and version.number)
+        super().__init__(data, self._initial(version) if version else None, version.number if version else None)
         criteria = [CriterionForm.initial_for(criterion) for criterion in version.wording.criteria] if version else []
         formset = forms.formset_factory(
             CriterionForm, extra=0 if criteria else 1, absolute_max=2 * MOST_CRITERIA, max_num=MOST_CRITERIA

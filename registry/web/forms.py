@@ -30,8 +30,9 @@ class PageForm(forms.Form):
     def advanced_fields(self) -> list[tuple[forms.BoundField, str]]:
         return self._layout(advanced=True)
 
-    def advanced_errors(self) -> bool:
-        return any(name in self.advanced for name in self.errors)
+    def advanced_open(self) -> bool:
+        """A refused form shows what was typed in its fold, as the cause may be there."""
+        return self.is_bound and any(name in self.advanced for name in (*self.errors, *self.changed_data))
 
 
 class LongText(forms.CharField):

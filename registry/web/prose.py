@@ -62,9 +62,15 @@ def verbatim(text: str) -> SafeString:
     return format_html('<pre tabindex="0">{}</pre>', visible(text))
 
 
+def _most_cells(text: str) -> int:
+    """Markdown pads a table's short rows, so a few lines can make a huge one."""
+    blocks = (block.splitlines() for block in text.split("\n\n"))
+    return sum(len(lines) * max((line.count("|") for line in lines), default=0) for lines in blocks)
+
+
 def prose(text: str) -> tuple[SafeString, bool]:
     """The text as HTML, and whether Markdown made it read differently from its source."""
-    if len(text) > LONGEST_MARKDOWN:
+    if len(text) > LONGEST_MARKDOWN or _most_cells(text) > len(text):
         return verbatim(text), False
     text = visible(text)
     body = _markdown.render(text)

@@ -23,7 +23,6 @@ def test_write_a_rubric_edit_it_and_read_the_diff(visitor, maintainer, project):
     second.get_by_label("The item's field").fill("answer")
     visitor.press("Save the rubric")
     visitor.sees("Criterion 2: Give the text to compare with")
-    second.get_by_text("Anchors, examples and checks in code").click()
     second.get_by_label("The text").fill("{{order}}")
     visitor.look("rubric-form")
     visitor.press("Save the rubric")

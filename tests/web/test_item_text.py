@@ -51,6 +51,10 @@ def test_very_long_text_shows_whole_without_being_parsed():
     assert shown({"passages": ["*a* " * 2500] * 100}).count('class="prose"') == 6
 
 
+def test_a_short_text_cannot_make_a_huge_table():
+    assert "<td>" not in shown({"answer": "|a" * 250 + "\n" + "|-" * 250 + "\n" + "a\n" * 250})
+
+
 def test_an_excerpt_is_one_short_line():
     assert excerpt("one\n\ntwo") == "one two"
     assert excerpt("word " * 10**6, 12) == "word word w…"
