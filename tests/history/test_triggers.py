@@ -74,7 +74,7 @@ def test_evidence_is_not_saved_outside_an_event(model):
 
 def test_triggers_return_after_a_migration_rebuilds_the_tables(transactional_db):
     # SQLite can't add a column like this one in place.
-    column = models.IntegerField(db_default=0, default=0)
+    column = models.IntegerField(default=0)
     column.set_attributes_from_name("added_later")
     for model in append_only_models():
         any_row(model)
@@ -82,6 +82,8 @@ def test_triggers_return_after_a_migration_rebuilds_the_tables(transactional_db)
         for model in append_only_models():
             editor.add_field(model, column)
     try:
+        if connection.vendor == "sqlite":
+            assert not connection.cursor().execute("SELECT 1 FROM sqlite_master WHERE type = 'trigger'").fetchall()
         call_command("migrate", verbosity=0)
         for model in append_only_models():
             assert_kept(model)
