@@ -1,0 +1,199 @@
+"""Judging items at an endpoint: many at once, with retries, and with every attempt accounted for."""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+
+import orjson
+
+from calibration.judging.bases import Reading
+from calibration.judging.endpoints import Endpoint
+from calibration.judging.failures import NoVerdict, PauseRun, StopRun, TryAgain, failure_for
+from calibration.judging.judge import Judge
+from calibration.judging.prices import Usage, price
+from calibration.judging.protocols import Reply, count_tokens, error_in, open_reply, request_body
+from registry.judges.method import Method
+from registry.judges.outcomes import NO_ANSWER, Answer, Outcome
+from registry.rubrics.checks import Fields
+
+if TYPE_CHECKING:
+    from calibration.judging.transport import Line
+
+BeforeCall = Callable[[], Awaitable[object]]
+
+MOST_ATTEMPTS = 5
+FIRST_BACKOFF = 1.0
+LONGEST_WAIT = 120.0
+LONGEST_MESSAGE = 600
+LONGEST_NAME = 200
+CONTEXT_MARGIN = 4 / 3
+"""Code and most languages take more tokens than the estimate, and a prompt that is cut goes unnoticed."""
+
+
+@dataclass
+class Result(Reading):
+    """All that is known of one judgement. Tokens, cost and time are summed over its attempts."""
+
+    request: dict[str, Any] = field(default_factory=dict)
+    raw: str = ""
+    """The model's text, or the server's whole reply where there is none."""
+    served_model: str = ""
+    request_id: str = ""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+    """US dollars. None where it is unknown, and 0 only where no call was made or the provider says so."""
+    seconds: float = 0.0
+    attempts: int = 0
+
+
+class Caller:
+    """Use as `async with Caller(endpoint, concurrency)`. A judge whose criteria are all checks needs no endpoint."""
+
+    def __init__(self, endpoint: Endpoint | None, concurrency: int = 8, attempts: int = MOST_ATTEMPTS) -> None:
+        self._endpoint, self._attempts = endpoint, attempts
+        self._slots = asyncio.Semaphore(concurrency)
+        self._line: Line | None = None
+
+    async def __aenter__(self) -> Self:
+        if self._endpoint:
+            from calibration.judging.transport import Line
+
+            self._line = Line(self._endpoint)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._line:
+            await self._line.close()
+
+    async def judge(
+        self, judge: Judge, fields: Fields, swapped: bool = False, before_call: BeforeCall | None = None
+    ) -> Result:
+        """Judge one item once. Raises only `PauseRun`, `StopRun` and whatever `before_call` raises."""
+        if missing := judge.missing_fields(name for name, value in fields.items() if value is not None):
+            return Result(Answer(Outcome.ERROR), error=f"The item has no field “{missing[0]}”.", cost=0.0)
+        if not judge.needs_call:
+            return Result(**vars(judge.read("", fields)), input_tokens=0, output_tokens=0, cost=0.0)
+        endpoint = self._endpoint
+        if endpoint is None or endpoint.provider != judge.method.provider:
+            raise StopRun(f"This judge needs a connection to the provider that it names, {judge.method.provider}.")
+        # The slot is held while backing off, so that a struggling endpoint gets fewer calls, not more.
+        async with self._slots:
+            result = Result(NO_ANSWER, request=judge.request_for(fields, swapped))
+            try:
+                _require_fit(endpoint, result, judge.reply_tokens)
+                reply = await self._ask(result, before_call)
+                vars(result).update(vars(judge.read(reply.text, fields, swapped, reply.tokens)))
+            except NoVerdict as failure:
+                result.answer, result.error = Answer(failure.outcome), str(failure)
+        return _redacted(result, endpoint)
+
+    async def _ask(self, result: Result, before_call: BeforeCall | None = None) -> Reply:
+        """Send `result.request` until a whole reply comes, noting each attempt in `result`."""
+        assert self._endpoint
+        last_chance_given = False
+        while True:
+            if before_call:
+                await before_call()
+            try:
+                return await self._attempt(result)
+            except (TryAgain, PauseRun, StopRun) as error:
+                failure = error
+            message = self._endpoint.redact(str(failure))[:LONGEST_MESSAGE]
+            if not isinstance(failure, TryAgain):
+                raise type(failure)(message)
+            if failure.wait is not None and failure.wait > LONGEST_WAIT:
+                raise PauseRun(f"The provider asks for a wait of {failure.wait:,.0f} seconds. Resume then. {message}")
+            if result.attempts >= self._attempts or (failure.once and last_chance_given):
+                raise NoVerdict(Outcome.ERROR, message + (f" ({result.attempts} attempts)" * (result.attempts > 1)))
+            last_chance_given |= failure.once
+            await asyncio.sleep(_backoff(result.attempts, failure.wait))
+
+    async def _attempt(self, result: Result) -> Reply:
+        assert self._endpoint and self._line, "Use the caller in an `async with` block."
+        endpoint, started = self._endpoint, time.perf_counter()
+        result.attempts += 1
+        try:
+            response = await self._line.post(result.request)
+        finally:
+            result.seconds += time.perf_counter() - started
+        try:
+            body = orjson.loads(response.content)
+        except orjson.JSONDecodeError:
+            body = response.content.decode(errors="replace")
+        reply, headers = open_reply(endpoint.preset.protocol, body), response.headers
+        result.raw = reply.text or response.content.decode(errors="replace")
+        result.served_model = reply.model
+        result.request_id = headers.get("x-request-id") or headers.get("request-id") or reply.id
+        _add_usage(result, reply, endpoint.provider)
+        if (error := error_in(body)) or response.status_code != 200:
+            raise failure_for(response.status_code, error or body, headers, result.request)
+        reply.require_whole()
+        if reply.usage and endpoint.context_limit and sum(reply.usage[:2]) > endpoint.context_limit:
+            raise NoVerdict(Outcome.ERROR, _too_long(sum(reply.usage[:2]), endpoint.context_limit))
+        return reply
+
+
+def _backoff(attempts: int, asked: float | None) -> float:
+    """Never sooner than asked, and spread out, so that calls which failed together don't return together."""
+    if asked is not None:
+        return asked * random.uniform(1, 1.25)
+    return min(FIRST_BACKOFF * 2 ** (attempts - 1), LONGEST_WAIT) * random.uniform(0.5, 1)
+
+
+def _too_long(needed: int, limit: int) -> str:
+    return (
+        f"The prompt and its reply need about {needed:,} tokens, and the connection's context holds {limit:,}. "
+        "Raise the context size, at the server and on the connection."
+    )
+
+
+def _require_fit(endpoint: Endpoint, result: Result, reply_tokens: int) -> None:
+    limit = endpoint.context_limit
+    if limit and (needed := int(count_tokens(result.request) * CONTEXT_MARGIN) + reply_tokens) > limit:
+        result.cost = 0.0
+        raise NoVerdict(Outcome.ERROR, _too_long(needed, limit))
+
+
+def _add_usage(result: Result, reply: Reply, provider: str) -> None:
+    usage: Usage | None = reply.usage
+    if usage is None:
+        return
+    result.input_tokens = (result.input_tokens or 0) + usage.input_tokens
+    result.output_tokens = (result.output_tokens or 0) + usage.output_tokens
+    cost = reply.cost if provider == "openrouter" else None
+    if cost is None:
+        # The served name comes first: an Azure deployment can be called anything.
+        cost = price(reply.model[:LONGEST_NAME], provider, usage) or price(result.request["model"], provider, usage)
+    if cost is not None:
+        result.cost = (result.cost or 0.0) + cost
+
+
+def _redacted(result: Result, endpoint: Endpoint) -> Result:
+    redact = endpoint.redact
+    result.raw, result.reasoning, result.quote = redact(result.raw), redact(result.reasoning), redact(result.quote)
+    for row in result.criteria:
+        row["explanation"], row["quote"] = redact(row["explanation"]), redact(row["quote"])
+    # Cut after redacting, or half of a key could stay. These three go into plain columns, which hold no NUL.
+    for name, longest in (("error", LONGEST_MESSAGE), ("served_model", LONGEST_NAME), ("request_id", LONGEST_NAME)):
+        setattr(result, name, redact(getattr(result, name)).replace("\0", "")[:longest])
+    return result
+
+
+async def test_connection(endpoint: Endpoint, model: str) -> str:
+    """Make one small call and say what answered. Every failure raises `StopRun`, with its cause."""
+    method = Method(provider=endpoint.provider, model=model, max_tokens=16)
+    result = Result(NO_ANSWER, request=request_body(method, "", "Reply with the word OK."))
+    try:
+        async with Caller(endpoint, attempts=1) as caller:
+            await caller._ask(result)
+    except (NoVerdict, PauseRun) as failure:
+        # A model that thinks or rambles past so small a limit has still answered.
+        answered = isinstance(failure, NoVerdict) and failure.outcome == Outcome.TRUNCATED and result.served_model
+        result.error = "" if answered else str(failure)
+    if _redacted(result, endpoint).error:
+        raise StopRun(result.error)
+    return f"{result.served_model or model} answered in {result.seconds:.1f} s."
