@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,7 +14,7 @@ from calibration.judging.bases import Reading
 from calibration.judging.endpoints import Endpoint
 from calibration.judging.failures import NoVerdict, PauseRun, StopRun, TryAgain, failure_for
 from calibration.judging.judge import Judge
-from calibration.judging.prices import Usage, price
+from calibration.judging.prices import price
 from calibration.judging.protocols import Reply, count_tokens, error_in, open_reply, request_body
 from registry.judges.method import Method
 from registry.judges.outcomes import NO_ANSWER, Answer, Outcome
@@ -57,6 +58,8 @@ class Caller:
         self._endpoint, self._attempts = endpoint, attempts
         self._slots = asyncio.Semaphore(concurrency)
         self._line: Line | None = None
+        self._halt: PauseRun | StopRun | None = None
+        self._halted = asyncio.Event()
 
     async def __aenter__(self) -> Self:
         if self._endpoint:
@@ -72,7 +75,11 @@ class Caller:
     async def judge(
         self, judge: Judge, fields: Fields, swapped: bool = False, before_call: BeforeCall | None = None
     ) -> Result:
-        """Judge one item once. Raises only `PauseRun`, `StopRun` and whatever `before_call` raises."""
+        """Judge one item once. `before_call` is awaited before each attempt: the place for a rate limit or a cap.
+
+        Raises only what `before_call` raises, `PauseRun` and `StopRun`. After either of the last two, calls under way
+        finish, and every other one raises the same without being sent.
+        """
         if missing := judge.missing_fields(name for name, value in fields.items() if value is not None):
             return Result(Answer(Outcome.ERROR), error=f"The item has no field “{missing[0]}”.", cost=0.0)
         if not judge.needs_call:
@@ -88,29 +95,34 @@ class Caller:
                 reply = await self._ask(result, before_call)
                 vars(result).update(vars(judge.read(reply.text, fields, swapped, reply.tokens)))
             except NoVerdict as failure:
-                result.answer, result.error = Answer(failure.outcome), str(failure)
-        return _redacted(result, endpoint)
+                result.answer, result.error = Answer(failure.outcome), _plain(str(failure), endpoint)
+        return result
 
     async def _ask(self, result: Result, before_call: BeforeCall | None = None) -> Reply:
         """Send `result.request` until a whole reply comes, noting each attempt in `result`."""
         assert self._endpoint
         last_chance_given = False
         while True:
-            if before_call:
+            if before_call and not self._halt:
                 await before_call()
+            if self._halt:
+                self._halted.set()
+                raise type(self._halt)(*self._halt.args)
             try:
                 return await self._attempt(result)
-            except (TryAgain, PauseRun, StopRun) as error:
-                failure = error
-            message = self._endpoint.redact(str(failure))[:LONGEST_MESSAGE]
-            if not isinstance(failure, TryAgain):
-                raise type(failure)(message)
-            if failure.wait is not None and failure.wait > LONGEST_WAIT:
-                raise PauseRun(f"The provider asks for a wait of {failure.wait:,.0f} seconds. Resume then. {message}")
-            if result.attempts >= self._attempts or (failure.once and last_chance_given):
-                raise NoVerdict(Outcome.ERROR, message + (f" ({result.attempts} attempts)" * (result.attempts > 1)))
-            last_chance_given |= failure.once
-            await asyncio.sleep(_backoff(result.attempts, failure.wait))
+            except (PauseRun, StopRun) as halt:
+                self._halt = type(halt)(_plain(str(halt), self._endpoint))
+            except TryAgain as failure:
+                message = _plain(str(failure), self._endpoint)
+                if failure.wait is not None and failure.wait > LONGEST_WAIT:
+                    self._halt = PauseRun(f"The provider asks for a wait of {failure.wait:,.0f} seconds. {message}")
+                elif result.attempts >= self._attempts or (failure.once and last_chance_given):
+                    tried = f"Gave up after {result.attempts} attempts. " if result.attempts > 1 else ""
+                    raise NoVerdict(Outcome.ERROR, tried + message) from None
+                else:
+                    last_chance_given |= failure.once
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self._halted.wait(), _backoff(result.attempts, failure.wait))
 
     async def _attempt(self, result: Result) -> Reply:
         assert self._endpoint and self._line, "Use the caller in an `async with` block."
@@ -125,13 +137,14 @@ class Caller:
         except orjson.JSONDecodeError:
             body = response.content.decode(errors="replace")
         reply, headers = open_reply(endpoint.preset.protocol, body), response.headers
-        result.raw = reply.text or response.content.decode(errors="replace")
-        result.served_model = reply.model
-        result.request_id = headers.get("x-request-id") or headers.get("request-id") or reply.id
+        reply.text = endpoint.redact_answer(reply.text)
+        result.raw = reply.text or endpoint.redact(response.content.decode(errors="replace"))
+        request_id = headers.get("x-request-id") or headers.get("request-id") or reply.id
+        result.request_id, result.served_model = (_name(name, endpoint) for name in (request_id, reply.model))
         _add_usage(result, reply, endpoint.provider)
         if (error := error_in(body)) or response.status_code != 200:
             raise failure_for(response.status_code, error or body, headers, result.request)
-        reply.require_whole()
+        reply.require_whole(result.request.get(endpoint.preset.token_limit_name))
         if reply.usage and endpoint.context_limit and sum(reply.usage[:2]) > endpoint.context_limit:
             raise NoVerdict(Outcome.ERROR, _too_long(sum(reply.usage[:2]), endpoint.context_limit))
         return reply
@@ -159,31 +172,28 @@ def _require_fit(endpoint: Endpoint, result: Result, reply_tokens: int) -> None:
 
 
 def _add_usage(result: Result, reply: Reply, provider: str) -> None:
-    usage: Usage | None = reply.usage
-    if usage is None:
+    if (usage := reply.usage) is None:
         return
     result.input_tokens = (result.input_tokens or 0) + usage.input_tokens
     result.output_tokens = (result.output_tokens or 0) + usage.output_tokens
     cost = reply.cost if provider == "openrouter" else None
     if cost is None:
         # The served name comes first: an Azure deployment can be called anything.
-        cost = price(reply.model[:LONGEST_NAME], provider, usage) or price(result.request["model"], provider, usage)
+        cost = price(result.served_model, provider, usage) or price(result.request["model"], provider, usage)
     if cost is not None:
         result.cost = (result.cost or 0.0) + cost
 
 
-def _redacted(result: Result, endpoint: Endpoint) -> Result:
-    redact = endpoint.redact
-    result.raw, result.reasoning, result.quote = redact(result.raw), redact(result.reasoning), redact(result.quote)
-    for row in result.criteria:
-        row["explanation"], row["quote"] = redact(row["explanation"]), redact(row["quote"])
-    # Cut after redacting, or half of a key could stay. These three go into plain columns, which hold no NUL.
-    for name, longest in (("error", LONGEST_MESSAGE), ("served_model", LONGEST_NAME), ("request_id", LONGEST_NAME)):
-        setattr(result, name, redact(getattr(result, name)).replace("\0", "")[:longest])
-    return result
+def _plain(message: str, endpoint: Endpoint) -> str:
+    """Fit for a plain column, which holds no NUL. Cut after redacting, or half of a key could stay."""
+    return endpoint.redact(message.replace("\0", ""))[:LONGEST_MESSAGE]
 
 
-async def test_connection(endpoint: Endpoint, model: str) -> str:
+def _name(name: str, endpoint: Endpoint) -> str:
+    return endpoint.redact_answer(name.replace("\0", ""))[:LONGEST_NAME]
+
+
+async def try_connection(endpoint: Endpoint, model: str) -> str:
     """Make one small call and say what answered. Every failure raises `StopRun`, with its cause."""
     method = Method(provider=endpoint.provider, model=model, max_tokens=16)
     result = Result(NO_ANSWER, request=request_body(method, "", "Reply with the word OK."))
@@ -192,8 +202,6 @@ async def test_connection(endpoint: Endpoint, model: str) -> str:
             await caller._ask(result)
     except (NoVerdict, PauseRun) as failure:
         # A model that thinks or rambles past so small a limit has still answered.
-        answered = isinstance(failure, NoVerdict) and failure.outcome == Outcome.TRUNCATED and result.served_model
-        result.error = "" if answered else str(failure)
-    if _redacted(result, endpoint).error:
-        raise StopRun(result.error)
+        if not (isinstance(failure, NoVerdict) and failure.outcome == Outcome.TRUNCATED):
+            raise StopRun(_plain(str(failure), endpoint)) from None
     return f"{result.served_model or model} answered in {result.seconds:.1f} s."

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from registry.judges.providers import PROVIDERS, Provider
 
-_SHORTEST_REAL_KEY = 8
+_STAND_IN = re.compile(r".{0,7}|[A-Za-z -]{0,12}")
+"""Servers that want no key are given a word such as "none" or "not-needed"."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,13 @@ class Endpoint:
         return self.context_tokens or self.preset.default_context_tokens
 
     @cached_property
+    def _key_is_a_word(self) -> bool:
+        return bool(_STAND_IN.fullmatch(self.key.strip()))
+
+    @cached_property
     def _key_pattern(self) -> re.Pattern[str]:
         key = self.key.strip()
-        if len(key) < _SHORTEST_REAL_KEY:
-            # A stand-in such as "x" is part of ordinary words.
+        if self._key_is_a_word:
             return re.compile(rf"(?<!\w){re.escape(key)}(?!\w)")
         # Also as JSON or a URL would spell it, and as OpenAI masks it, with both ends showing.
         spelled = "".join(c if c.isalnum() else rf"(?:\\*{re.escape(c)}|(?i:%|\\u00)(?i:{ord(c):02x}))" for c in key)
@@ -45,3 +49,7 @@ class Endpoint:
     def redact(self, text: str) -> str:
         """Text from the server, without the key that it may have echoed."""
         return self._key_pattern.sub("[key]", text) if self.key.strip() else text
+
+    def redact_answer(self, text: str) -> str:
+        """The same for a model's own text, in which a key such as "none" is only a word."""
+        return text if self._key_is_a_word else self.redact(text)

@@ -11,17 +11,20 @@ from registry.rubrics.checks import as_number
 
 _NO_CREDIT = re.compile(
     r"insufficient_quota|credit_balance_exhausted|spend_limit_(?:exceeded|reached)|billing_error"
-    r"|credit balance is too low"
+    r"|credit balance is too low|reached your specified \w* ?api usage limits"
 )
 _TOO_LONG = re.compile(
     r"exceed_context_size_error|context_length_exceeded|request_too_large"
-    r"|prompt is too long|maximum context length|exceeds the maximum number of tokens"
+    r"|prompt is too long|maximum context length|exceeds the maximum number of tokens|exceed context limit"
 )
+_OUT_OF_TOKENS = "output limit was reached"
 _FILTERED = re.compile(r"content_filter|content_policy_violation|invalid_prompt|requires moderation")
 _BAD_KEY = re.compile(r"invalid_api_key|authentication_error|api key not valid|valid api key|api key expired")
 _BAD_MODEL = re.compile(r"model_not_found|(?:invalid|unknown|not a valid) model")
 _NESTED_PARAMETERS = ("json_schema", "require_parameters")
 _RETRIED = (408, 409, 429)
+_ECHOES = ("input", "flagged_input")
+"""Where an error repeats the item, whose words must not decide what becomes of the run."""
 
 
 class PauseRun(Exception):
@@ -64,8 +67,10 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 def _strings(value: Any, depth: int = 4) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list) and depth:
-        for part in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        yield from _strings([part for key, part in value.items() if key not in _ECHOES], depth)
+    elif isinstance(value, list) and depth:
+        for part in value:
             yield from _strings(part, depth - 1)
 
 
@@ -91,6 +96,8 @@ def failure_for(status: int, error: Any, headers: Mapping[str, str], sent: Colle
         return PauseRun(f"The provider's credit or quota is used up. Add to it, then resume. {told}")
     if status == 413 or _TOO_LONG.search(said):
         return NoVerdict(Outcome.TRUNCATED, f"The item does not fit the model's context window. {told}")
+    if _OUT_OF_TOKENS in said:
+        return NoVerdict(Outcome.TRUNCATED, f"The reply was cut off at the token limit. {told}")
     if status in _RETRIED or status >= 500 or (status == 200 and re.search("server_error|rate_limit", said)):
         return TryAgain(told, retry_after(headers))
     if _FILTERED.search(said):

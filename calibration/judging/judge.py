@@ -5,8 +5,7 @@ from typing import Any
 
 from calibration.judging import bases, prompts
 from calibration.judging.bases import Case, Reading, Token
-from calibration.judging.prices import Usage
-from calibration.judging.protocols import count_tokens, request_body
+from calibration.judging.protocols import request_body
 from calibration.judging.replies import Material, Unreadable, without_thinking
 from registry.judges.method import Basis, Method, MethodError
 from registry.judges.outcomes import Answer, Outcome
@@ -57,14 +56,9 @@ class Judge:
         """The request with a `{{placeholder}}` in the place of each field."""
         return self.request_for({name: f"{{{{{name}}}}}" for name in self.method.fields})
 
-    def estimate(self, fields: Fields) -> Usage:
-        """Roughly the tokens of one call. A model's hidden thinking can't be foreseen, and is left out."""
-        if not self.needs_call:
-            return Usage(0, 0)
-        return Usage(count_tokens(self.request_for(fields)), self.reply_tokens)
-
     @property
     def reply_tokens(self) -> int:
+        """Roughly the length of a reply. A model's hidden thinking can't be foreseen, and is left out."""
         asked = sum(not criterion.check for criterion in self.wording.criteria)
         expected = TOKENS_PER_EXPLANATION * (asked if self.method.basis == Basis.CRITERIA else 1)
         return min(expected, self.method.max_tokens or expected)

@@ -17,6 +17,7 @@ class Usage(NamedTuple):
 def price(model: str, provider: str, usage: Usage | None) -> float | None:
     """US dollars, or None where the usage or the price is unknown."""
     price_list = PROVIDERS[provider].price_list if provider in PROVIDERS else ""
+    model = model.removeprefix("models/")  # Gemini answers to both spellings.
     if usage is None or not price_list or not _is_listed(model, price_list):
         return None
     return _calculate(model, price_list, usage)

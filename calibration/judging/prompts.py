@@ -3,6 +3,7 @@
 Stored judge versions were calibrated on these very words. A new wording needs a new option on `Method`.
 """
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -41,7 +42,7 @@ Reply with one JSON object and nothing else, in this form:"""
 
 _EVIDENCE = {
     "explanation": "one to three sentences",
-    "quote": "a short passage copied exactly from the material, or nothing where none applies",
+    "quote": "a short passage copied exactly from the material, or an empty string where none applies",
 }
 
 Form = Mapping[str, "str | tuple[str, ...] | Form"]
@@ -60,8 +61,8 @@ def holistic_question(scale: Scale) -> tuple[str, Scale]:
 
 
 def criteria_instructions(scale: Scale, wording: Wording, method: Method) -> Instructions:
-    level = {**_EVIDENCE, "level": (*LEVELS, CANNOT_JUDGE)}
-    form = {"criteria": {criterion.key: level for criterion in wording.criteria if not criterion.check}}
+    level: Form = {**_EVIDENCE, "level": (*LEVELS, CANNOT_JUDGE)}
+    form: Form = {"criteria": {criterion.key: level for criterion in wording.criteria if not criterion.check}}
     return _instructions(scale, wording, method, _LEVELS, form)
 
 
@@ -83,7 +84,8 @@ def _instructions(scale: Scale, wording: Wording, method: Method, task: str, for
     # A placeholder points at the material, so that no item text ever stands among the instructions.
     references = {name: f"[field: {shown}]" for name, shown in _shown_names(method).items()}
     rubric = [f"# {title}\n{fill(text, references)}" for title, text in sections.items() if text]
-    return Instructions("\n\n".join([_ROLE, *rubric, f"# Task\n{task}", f"{_REPLY}\n{_example(form)}"]), _schema(form))
+    example = json.dumps(_example(form), ensure_ascii=False)
+    return Instructions("\n\n".join([_ROLE, *rubric, f"# Task\n{task}", f"{_REPLY}\n{example}"]), _schema(form))
 
 
 def _criterion(criterion: Criterion) -> str:
@@ -96,10 +98,10 @@ def _bullets(order: Iterable[str], texts: Mapping[str, str]) -> str:
     return "\n".join(f"- {name}: {texts[name]}" for name in order if texts.get(name))
 
 
-def _example(form: str | Sequence[str] | Form) -> str:
+def _example(form: str | Sequence[str] | Form) -> str | dict[str, Any]:
     if isinstance(form, Mapping):
-        return "{" + ", ".join(f'"{key}": {_example(part)}' for key, part in form.items()) + "}"
-    return f'"<{form}>"' if isinstance(form, str) else f'"<one of: {" | ".join(form)}>"'
+        return {key: _example(part) for key, part in form.items()}
+    return f"<{form}>" if isinstance(form, str) else f"<one of: {' | '.join(form)}>"
 
 
 def _schema(form: str | Sequence[str] | Form) -> dict[str, Any]:

@@ -17,13 +17,12 @@ BYTES_PER_TOKEN = 4
 ALTERNATIVE_TOKENS = 20
 
 _FINISHED = ("stop", "end_turn")
-_REFUSED = (Outcome.REFUSED, "The model refused to judge the item.")
 _CUT_SHORT = {
     "length": (Outcome.TRUNCATED, "The reply was cut off at the token limit, or at the end of the context window."),
     "max_tokens": (Outcome.TRUNCATED, "The reply was cut off at the token limit, which thinking counts against."),
     "model_context_window_exceeded": (Outcome.TRUNCATED, "The reply was cut off at the end of the context window."),
     "content_filter": (Outcome.REFUSED, "The provider's content filter stopped the reply."),
-    "refusal": _REFUSED,
+    "refusal": (Outcome.REFUSED, "The model refused to judge the item."),
 }
 
 
@@ -67,8 +66,12 @@ class Reply:
     """What the provider says that it charged."""
     tokens: tuple[Token, ...] = ()
 
-    def require_whole(self) -> None:
+    def require_whole(self, token_limit: int | None) -> None:
         """Raise unless the model finished its answer."""
+        if self.stop_reason == "length" and token_limit and self.usage:
+            # OpenAI's protocol has one word for both limits, and only the count tells them apart.
+            reached = self.usage.output_tokens >= token_limit
+            raise NoVerdict(*_CUT_SHORT["max_tokens" if reached else "model_context_window_exceeded"])
         if self.stop_reason in _CUT_SHORT:
             raise NoVerdict(*_CUT_SHORT[self.stop_reason])
         if self.stop_reason == "schema_enforcement_failed":

@@ -111,8 +111,11 @@ def without_thinking(text: str, material: Material) -> str:
     """The reply proper. Some servers leave the model's thinking in front, with or without its opening tag."""
     *thoughts, rest = _THINKING_CLOSES.split(text)
     opened = _THINKING_OPENS.match(text)
-    if thoughts and (material.holds("</think") and not (opened and len(thoughts) == 1)):
-        # The tag may be a quote from the item, and what follows it the item's own words.
+    if thoughts and material.holds("</think") and not (opened and len(thoughts) == 1):
+        # The tag may be a quote from the item. Inside a JSON object it surely is; elsewhere nobody can tell.
+        inside = sum(len(_THINKING_CLOSES.findall(source)) for source, found in _objects(text) if found)
+        if inside < len(thoughts):
+            raise Unreadable("The item holds a tag that ends thinking, so the reply's thinking has no clear end.")
         rest = text
     if _THINKING_OPENS.match(rest):
         raise Unreadable("The reply's thinking has no clear end.")
@@ -149,9 +152,9 @@ def json_verdict(text: str, key: str, material: Material, read: Callable[[Any], 
 def _line_pattern(prefix: str) -> re.Pattern[str]:
     name = prefix.strip().removesuffix(":")
     colon = ":" if name[-1:].isalnum() else ":?"
-    lead = r"(?P<lead>(?:^|[.!?] )[ \t*_#`-]{0,12}(?:final )?)?"
+    lead = r"(?P<lead>(?:^|[.!?] )[ \t*_#`-]{0,12}(?:final |overall )?)?"
     return re.compile(
-        rf"{lead}(?<![^\W_])(?P<name>{re.escape(name)}[ *_]*{colon})[\s*_]*(?=(?P<value>.{{0,200}}))", re.I | re.M
+        rf"{lead}(?<![^\W_])(?P<name>{re.escape(name)}[ *_]*{colon})(?=[\s*_]*(?P<value>.{{0,200}}))", re.I | re.M
     )
 
 
@@ -167,9 +170,10 @@ def line_verdict(text: str, prefix: str, material: Material, read: Callable[[Any
     verdict = _agreed(stated, read, f"line that starts with “{prefix}”")
     for value in mentioned:
         try:
-            other = read(value)
+            differs = read(value) != verdict
         except Unreadable:
-            continue
-        if other != verdict:
+            # One word is a second verdict, though off the scale. More is prose, as in "my verdict: see below".
+            differs = len(plain_word(value).split()) == 1
+        if differs:
             raise Unreadable("The reply gives verdicts that differ.")
     return verdict

@@ -17,8 +17,10 @@ from registry.judges.providers import Protocol
 
 LONGEST_REPLY = 16 * 2**20
 
+_PATHS = {Protocol.OPENAI: "/chat/completions", Protocol.ANTHROPIC: "/v1/messages"}
 _KEY_HEADERS = ("authorization", "x-api-key")
 _PLAIN_HEADERS = ("accept", "content-type", "user-agent", "anthropic-version")
+_REPLY_HEADERS = ("x-request-id", "request-id", "retry-after", "retry-after-ms")
 
 
 class _GuardedTransport(httpx2.AsyncBaseTransport):
@@ -59,8 +61,12 @@ class _GuardedTransport(httpx2.AsyncBaseTransport):
         except (TimeoutError, aiohttp.ClientError) as error:
             failure = self._failure_for(error)
         else:
-            # aiohttp has already unpacked the body.
-            kept = [pair for pair in response.raw_headers if pair[0].lower() != b"content-encoding"]
+            # The SDKs log a reply's headers, so they get only those that are read, and never the key.
+            kept = [
+                (name.encode(), self._endpoint.redact_answer(response.headers[name]).encode("ascii", "replace"))
+                for name in _REPLY_HEADERS
+                if name in response.headers
+            ]
             return httpx2.Response(response.status, headers=kept, content=bytes(content))
         # Raised out here, since aiohttp's error carries the request's headers, and so the key.
         raise failure
@@ -90,10 +96,15 @@ class Line:
             url = httpx2.URL(endpoint.url)
         except (AddressError, httpx2.InvalidURL) as error:
             raise StopRun(str(error)) from None
+        self._path = _PATHS[endpoint.preset.protocol]
+        # People paste the URL with all or part of the path that is added here.
+        root = str(url.copy_with(query=None, fragment=None)).rstrip("/").removesuffix(self._path)
+        if endpoint.preset.protocol == Protocol.ANTHROPIC:
+            root = root.removesuffix("/v1")
         options: dict[str, Any] = {
             # Given no key, an SDK looks for the operator's. The transport does not send this stand-in.
             "api_key": key or "none",
-            "base_url": url.copy_with(query=None, fragment=None),
+            "base_url": root,
             "default_query": dict(parse_qsl(url.query.decode())),
             "max_retries": 0,
             "timeout": endpoint.timeout,
@@ -105,12 +116,12 @@ class Line:
             import anthropic
 
             self._client = anthropic.AsyncAnthropic(**options, open_telemetry=False)
-            self._path, self._status_error = "/v1/messages", anthropic.APIStatusError
+            self._status_error = anthropic.APIStatusError
         else:
             import openai
 
             self._client = openai.AsyncOpenAI(**options, admin_api_key="")
-            self._path, self._status_error = "/chat/completions", openai.APIStatusError
+            self._status_error = openai.APIStatusError
         # Both SDKs take these from *_CUSTOM_HEADERS, where they can replace the key, and have no option against it.
         self._client._custom_headers = {}
 

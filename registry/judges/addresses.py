@@ -7,6 +7,8 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
 _PRIVATE_NAMES = (".localhost", ".local", ".localdomain", ".internal", ".home.arpa")
+# Clouds keep services for their own machines here, and some or all versions of Python call them global.
+_CLOUD_INTERNAL = (ip_network("192.0.0.0/24"), ip_network("168.63.129.16/32"))
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
 
@@ -26,7 +28,7 @@ def _literal(host: str) -> IPv4Address | IPv6Address | None:
 
 def _is_public(address: IPv4Address | IPv6Address) -> bool:
     if isinstance(address, IPv4Address):
-        return address.is_global and not address.is_multicast
+        return address.is_global and not address.is_multicast and not any(address in net for net in _CLOUD_INTERNAL)
     if address in _NAT64:
         return _is_public(IPv4Address(address.packed[-4:]))
     if wrapped := address.ipv4_mapped or address.sixtofour:
@@ -47,6 +49,8 @@ def check_url(url: str, allow_private: bool) -> None:
     """Raise `AddressError` for what the URL alone shows. No name is looked up."""
     try:
         parts = urlsplit(url)
+        # The resolver raises on a name such as a..b, where it should fail to find it.
+        (parts.hostname or "").encode("idna")
         whole = parts.scheme in ("http", "https") and parts.port != 0
     except ValueError:
         whole = False

@@ -103,13 +103,12 @@ def _list_of(read: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
 def _table(value: Any) -> dict[str, str]:
     if not isinstance(value, Mapping):
         raise TypeError("a table from words to labels")
-    return {_text(word): _text(label) for word, label in sorted(value.items())}
+    return dict(sorted((_text(word), _text(label)) for word, label in value.items()))
 
 
 def _option(label: str, read: Callable[[Any], Any], default: Any = None) -> Any:
-    return dataclasses.field(
-        default_factory=lambda: read(default) if default is not None else None, metadata={"label": label, "read": read}
-    )
+    """A field of `Method`. None stands for its default, which is filled in as the value is read."""
+    return dataclasses.field(default=None, metadata={"label": label, "read": read, "default": default})
 
 
 @dataclass(frozen=True)
@@ -124,7 +123,7 @@ class Method:
     verdict_format: str = _option("Verdict format", _text, "json")
     verdict_key: str = _option("Verdict key or prefix", _text, "verdict")
     verdict_type: str = _option("Verdict type", _text, "label")
-    words: dict[str, str] = _option("Own words for labels", _table, {})
+    words: dict[str, str] = _option("Own words for labels", _table, {})  # noqa: RUF009
     score_range: tuple[float, ...] = _option("Lowest and highest score", _list_of(_number), ())
     steps: tuple[str, ...] = _option("Evaluation steps", _list_of(_text), ())
     threshold: float | None = _option("Threshold", _number)
@@ -143,8 +142,9 @@ class Method:
         # One spelling for each value, so that a form's 0.0 and a file's 0 give the same fingerprint.
         for option in dataclasses.fields(self):
             value = getattr(self, option.name)
+            value = option.metadata["default"] if value is None else value
             try:
-                value = option.default_factory() if value is None else option.metadata["read"](value)  # type: ignore[misc]
+                value = None if value is None else option.metadata["read"](value)
             except TypeError as expected:
                 raise MethodError(option.name, f"“{option.metadata['label']}” takes {expected}.") from None
             object.__setattr__(self, option.name, value)
@@ -248,6 +248,10 @@ def _provider_faults(method: Method, scale: Scale, wording: Wording) -> Faults:
 def _field_faults(method: Method, scale: Scale, wording: Wording) -> Faults:
     if not method.fields:
         yield "fields", "List the item fields that the judge sees."
+    for name in method.fields:
+        # The exported request names every field in a placeholder.
+        if placeholders("{{" + name + "}}") != [name]:
+            yield "fields", f"Rename the field “{name}”: braces, double quotes and outer spaces can't be in its name."
     for name in method.named_fields(wording):
         if name not in method.fields:
             yield (
