@@ -77,6 +77,16 @@ document.addEventListener("keydown", (event) => {
   else target.click();
 });
 
+// A progress card polls its own page. Once the reply has no such card, the work has ended.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id !== "progress" || detail.serverResponse.includes('id="progress"')) return;
+  detail.shouldSwap = false;
+  location.reload();
+});
+document.addEventListener("htmx:sendError", ({ detail }) => {
+  if (detail.target.id === "progress") setTimeout(() => htmx.trigger(detail.target, "retry"), 2000);
+});
+
 showFields();
 // Going back restores a form's values only after scripts have run.
 addEventListener("pageshow", showFields);

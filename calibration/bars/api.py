@@ -27,7 +27,9 @@ class ConditionSerializer(Strict):
 
 
 class TermsSerializer(Strict):
-    preset = serializers.ChoiceField(list(PRESETS), required=False, write_only=True, help_text="Fills what you leave out.")
+    preset = serializers.ChoiceField(
+        list(PRESETS), required=False, write_only=True, help_text="Fills what you leave out."
+    )
     use = serializers.ChoiceField(list(USES), required=False)
     conditions = ConditionSerializer(many=True, required=False)
     requirements = serializers.ListField(child=serializers.ChoiceField(Requirement.choices), required=False)

@@ -66,7 +66,9 @@ class BarForm(VersionedForm):
         )
         initial = [ConditionForm.initial_for(condition) for condition in terms.conditions]
         # A bound formset skips a row that equals its initial values, so it gets none.
-        self.conditions = formset(data, initial=None if data else initial, prefix="conditions", form_kwargs={"scale": scale})
+        self.conditions = formset(
+            data, initial=None if data else initial, prefix="conditions", form_kwargs={"scale": scale}
+        )
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -23,7 +23,9 @@ def bars(request: PageRequest) -> HttpResponse:
 @page(Can.READ)
 def bar(request: PageRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(request.project.bars, slug=slug)
-    return render(request, "bars/bar.html", {"bar": found, **with_changes(found.versions, asked_number(request, "version"))})
+    return render(
+        request, "bars/bar.html", {"bar": found, **with_changes(found.versions, asked_number(request, "version"))}
+    )
 
 
 @page(Can.EDIT)

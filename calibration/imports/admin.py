@@ -84,7 +84,7 @@ class ImportAdmin(ImportMixin, admin.ModelAdmin):
             if asked.keys() & {"set", "judge"}:
                 raise Http404
             projects = Project.objects.filter(team__in=[actor.team for actor in actors], archived=False)
-            scoped = {"into": destinations(list(projects.select_related("team")), None)}
+            scoped: dict[str, Any] = {"into": destinations(list(projects.select_related("team")), None)}
         else:
             judge = get_object_or_404(project.judges, slug=asked["judge"]) if "judge" in asked else None
             target = get_object_or_404(project.sets, slug=asked["set"]) if "set" in asked else None

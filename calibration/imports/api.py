@@ -16,7 +16,6 @@ from calibration.imports.models import Import
 from labelling.items.splits import Split
 from labelling.labels.models import Blind
 from labelling.sets.models import Sampling
-from labelling.tables.mapping import Mapping
 from labelling.tables.report import Problem
 from registry.errors import Refused
 from registry.jobs.api import WAIT, JobSerializer, patience, still_open
@@ -35,7 +34,7 @@ def _columns() -> serializers.ListField:
 
 class RaterColumnsSerializer(Strict):
     name = serializers.CharField(help_text="A person's name. A model's answers are never labels.")
-    label = _column(required=True)
+    label = _column(required=True)  # type: ignore[assignment]
     note = _column()
 
 
@@ -119,9 +118,8 @@ class Imports(Listed):
         if (file is None) == (rows is None):
             raise Refused("Give either a file or rows.", "file")
         name, parts = (file.name, file.chunks(services.PART_SIZE)) if file else ("rows.json", [_encoded(rows)])
-        choices = Choices(**data | {"mapping": Mapping.from_dict(data["mapping"]) if "mapping" in data else None})
         into = services.Destination(self.project, target.rubric, target)
-        return self._outcome(services.begin_import(self.actor, into, name, parts, choices), seconds)
+        return self._outcome(services.begin_import(self.actor, into, name, parts, Choices.from_dict(data)), seconds)
 
     @extend_schema(request=ConfirmSerializer, parameters=[WAIT], responses=_REPLIES)
     @action(detail=True, methods=["post"])

@@ -1,6 +1,6 @@
 """All that the user says about a file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from labelling.labels.models import Blind
@@ -34,4 +34,5 @@ class Choices:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Choices":
-        return cls(**stored | {"mapping": stored.get("mapping") and Mapping.from_dict(stored["mapping"])})
+        mapping = stored.get("mapping")
+        return replace(cls(**stored), mapping=None if mapping is None else Mapping.from_dict(mapping))

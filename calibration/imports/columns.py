@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from labelling.tables.errors import TableError, quoted
-from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
+from labelling.tables.mapping import Mapping
 from registry.rubrics.scales import fold
 
 _LISTS = {"field": "fields", "slice": "slices", "rank": "ranks"}
@@ -73,12 +73,8 @@ def mapping_of(columns: dict[str, Column], words: dict[str, str]) -> Mapping:
             holder[role] = header
             if role == "score":
                 holder["threshold"] = column.threshold
-    return Mapping(
-        **{name: tuple(value) if isinstance(value, list) else value for name, value in parts.items()},
-        raters=tuple(RaterColumns(**{"label": "", **rater}) for rater in raters.values()),
-        judges=tuple(JudgeColumns(**judge) for judge in judges.values()),
-        words=words,
-    )
+    people = [{"label": "", **rater} for rater in raters.values()]
+    return Mapping.from_dict(parts | {"raters": people, "judges": list(judges.values()), "words": words})
 
 
 def _owner(owners: defaultdict[str, dict[str, Any]], header: str, column: Column) -> dict[str, Any]:

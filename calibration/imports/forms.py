@@ -94,7 +94,7 @@ class ColumnsForm(ScaleForm):
         data = super().clean()
         if self.errors:
             return data
-        scale = data.pop("scale", None) or self.upload.scale
+        scale = data.pop("scale", self.upload.scale)
         headers = [header for header, _ in self.upload.survey["columns"]]
         columns = {
             header: Column(*(data.pop(f"{part}{at}") for part in Column._fields)) for at, header in enumerate(headers)

@@ -79,7 +79,10 @@ def _read_rows(lease: Lease) -> None:
             upload.step, upload.survey_json = Import.Step.DONE, ""
             upload.parts.all().delete()
             lease.leave(page=(next_job or upload.judge or upload.set or upload.project).get_absolute_url())
-        upload.preview_json, upload.choices_json = canonical(preview), canonical(replace(choices, mapping=mapping).as_dict())
+        upload.preview_json, upload.choices_json = (
+            canonical(preview),
+            canonical(replace(choices, mapping=mapping).as_dict()),
+        )
         upload.save()
 
 

@@ -43,7 +43,7 @@ class Plan:
 
     def _unsaved_set(self) -> Set | None:
         rubric = self.upload.rubric
-        return rubric and Set(rubric=rubric, rubric_version=newest(rubric.versions))
+        return Set(rubric=rubric, rubric_version=newest(rubric.versions)) if rubric else None
 
     def _check_names(self, mapping: Mapping) -> None:
         upload, choices = self.upload, self.upload.choices
@@ -66,7 +66,8 @@ class Plan:
             for each in self.judges
         ]
         return {
-            "counts": addition.counts() | {"verdicts": sum(each["verdicts"] for each in judges), "repeats": report.repeats},
+            "counts": addition.counts()
+            | {"verdicts": sum(len(each.new) for each in self.judges), "repeats": report.repeats},
             "splits": Counter(addition.places[place].split for place in addition.new_entries),
             "judges": judges,
             "changes": dict(addition.changes.counts),
@@ -86,7 +87,9 @@ class Plan:
         versions = [each.register(actor, target.rubric) for each in self.judges]
         counts = self.preview()["counts"]
         superseded = self.addition.changes.counts.total()
-        if superseded or any(counts[name] for name in ("new_entries", "updated_entries", "labels", "adjudications", "verdicts")):
+        if superseded or any(
+            counts[name] for name in ("new_entries", "updated_entries", "labels", "adjudications", "verdicts")
+        ):
             with record(actor, "import.completed") as change:
                 change.about(target, superseded=superseded, **counts)
                 self.addition.write(change, actor, target, Sample(method=choices.sampled), choices.blind)

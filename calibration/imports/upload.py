@@ -6,9 +6,10 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from import_export.formats.base_formats import Format
 from import_export.forms import ImportForm
-from import_export.resources import Resource
+from import_export.resources import ModelResource
 from import_export.results import Result
 
+from calibration.imports.models import Import
 from calibration.imports.services import MOST_WAITING, PART_SIZE, TOO_MANY, Destination, begin_import, waiting
 from labelling.sets.models import Set
 from labelling.tables.limits import MOST_BYTES
@@ -75,8 +76,12 @@ class UploadForm(ImportForm, PageForm):
         return self.cleaned_data
 
 
-class TableResource(Resource):
+class TableResource(ModelResource):
     """Hands the whole file to the import service, where the library would save it row by row."""
+
+    class Meta:
+        model = Import
+        fields = ["file_name"]
 
     def import_data(self, dataset: bytes, *, form: UploadForm, file_name: str, **options: Any) -> Result:
         parts = (dataset[start : start + PART_SIZE] for start in range(0, len(dataset), PART_SIZE))

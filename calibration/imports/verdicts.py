@@ -1,5 +1,7 @@
 """A file's verdicts: which are new, and writing them."""
 
+from typing import Any
+
 import orjson
 
 from calibration.runs.models import ORDINARY, SWAPPED, Run, Verdict, answer_columns
@@ -16,6 +18,7 @@ from registry.history.chain import Change
 from registry.history.versions import newest
 from registry.judges.method import Method
 from registry.judges.models import JudgeVersion
+from registry.judges.outcomes import Answer
 from registry.judges.services import register_judge
 from registry.rubrics.models import Rubric
 from registry.rubrics.scales import Scale
@@ -30,7 +33,9 @@ class GivenVerdicts:
         self.addition = addition
         self.columns: JudgeColumns = addition.mapping.judges[index]
         self.version = self._find_version(rubric, scale)
-        given = [(place, each) for place, row in enumerate(addition.rows) for each in row.verdicts if each.judge == index]
+        given = [
+            (place, each) for place, row in enumerate(addition.rows) for each in row.verdicts if each.judge == index
+        ]
         self.places = {place for place, _ in given}
         self.new = self._news(given)
 
@@ -45,7 +50,9 @@ class GivenVerdicts:
         if not version.is_external:
             raise Refused(f"The judge “{judge}” runs here, so its verdicts can't be imported. Choose another name.")
         if version.scale.spec != scale.spec:
-            raise Refused(f"{version} is on the scale {version.scale}. Give it a version on the rubric's new scale first.")
+            raise Refused(
+                f"{version} is on the scale {version.scale}. Give it a version on the rubric's new scale first."
+            )
         if None not in (used := (self.columns.threshold, version.method.threshold)) and used[0] != used[1]:
             raise Refused(f"{version} has the threshold {used[1]:g}, not {used[0]:g}. Make a new version of it first.")
         return version
@@ -67,14 +74,16 @@ class GivenVerdicts:
                 continue
             # What the file leaves out stays as it is stored.
             text = texts[before.id]
-            old = (*before.answer, orjson.loads(text or "{}").get("reasoning"))
-            new = (*each.answer, None if text is None else each.reasoning or None)
+            old: tuple[Any, ...] = (*before.answer, orjson.loads(text or "{}").get("reasoning"))
+            new: tuple[Any, ...] = (*each.answer, None if text is None else each.reasoning or None)
             if old[:2] == new[:2]:
                 new = tuple(kept if part is None else part for kept, part in zip(old, new, strict=True))
             if new != old:
                 if any(kept not in (None, part) for kept, part in zip(old, new, strict=True)):
-                    self.addition.changes.add("verdict", self.addition.rows[place], self.columns.verdict or self.columns.score)
-                merged = each._replace(answer=each.answer._make(new[:4]), reasoning=new[4] or "")
+                    self.addition.changes.add(
+                        "verdict", self.addition.rows[place], self.columns.verdict or self.columns.score
+                    )
+                merged = each._replace(answer=Answer(*new[:4]), reasoning=new[4] or "")
                 news.append((place, merged, before.number + 1))
         return news
 

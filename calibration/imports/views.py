@@ -88,7 +88,9 @@ def _sheet(request: PageRequest, upload: Import) -> HttpResponse:
         return upload
 
     lead = f"{upload} has a table on several sheets."
-    return form_page(request, SheetForm(posted(request), upload), read, title="Which sheet?", lead=lead, action="Read it")
+    return form_page(
+        request, SheetForm(posted(request), upload), read, title="Which sheet?", lead=lead, action="Read it"
+    )
 
 
 @require_POST

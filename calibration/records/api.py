@@ -31,7 +31,9 @@ class CalibrationRequestSerializer(Strict):
     bar = serializers.CharField(required=False, help_text="The bar's slug. Give this or `preset`.")
     bar_version = serializers.IntegerField(min_value=1, required=False, help_text="By default, the newest.")
     preset = serializers.ChoiceField(list(PRESETS), required=False)
-    carry_over = serializers.BooleanField(default=False, help_text="Declare that labels under other wording still hold.")
+    carry_over = serializers.BooleanField(
+        default=False, help_text="Declare that labels under other wording still hold."
+    )
 
 
 class RecordSummarySerializer(serializers.Serializer):

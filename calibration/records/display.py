@@ -86,7 +86,10 @@ def _notes(calibration: Calibration, result: Result) -> Iterator[tuple[str, str]
     if constant := result.get("constant"):
         yield "agreement", f"Always answering “{constant['label']}” would score {percent(constant['agreement'])}."
     if (alpha := result["figures"].get("human_alpha", {}).get("value")) is not None:
-        yield "kappa", f"Beyond chance. Your raters reach an alpha of {FIGURES['human_alpha'].format(alpha)} with each other."
+        yield (
+            "kappa",
+            f"Beyond chance. Your raters reach an alpha of {FIGURES['human_alpha'].format(alpha)} with each other.",
+        )
     if list(calibration.set_version.splits[calibration.split]["sampled"]) == [Sampling.RANDOM]:
         yield "contamination", "Failures among its passes. These rows are a random sample, so it describes production."
     else:

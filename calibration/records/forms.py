@@ -15,7 +15,7 @@ MOST_LISTED_VERSIONS = 50
 class CalibrationForm(PageForm):
     """`set` cleans to a set or a set version, and `bar` to a bar or a preset."""
 
-    advanced = ("version",)
+    advanced: tuple[str, ...] = ("version",)
     advanced_title = "Another version of the judge"
 
     def __init__(self, data: Any, judge: Judge, asked: Any) -> None:
@@ -47,7 +47,9 @@ class CalibrationForm(PageForm):
             initial=used if used in bars else next(iter(bars | presets)),
             help_text="The record keeps this bar, whatever the figures turn out to be.",
         )
-        labelled_under = {each.rubric_version for each in (*sets, *frozen_choices.values())}
+        labelled_under = {each.rubric_version for each in sets} | {
+            each.rubric_version for each in frozen_choices.values()
+        }
         if not all(mean_the_same(versions[0].rubric_version, each) for each in labelled_under) or len(versions) > 1:
             self.fields["carry_over"] = forms.BooleanField(
                 label="The rubric's wording changed, but not its meaning, so earlier labels still hold",

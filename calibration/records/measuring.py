@@ -74,7 +74,8 @@ def summarise(calibration: Calibration, result: Result) -> dict[str, Any]:
 
 
 def against_bar(calibration: Calibration, result: Result, summary: dict[str, Any]) -> dict[str, Any]:
-    assessment = assess(calibration.bar_version.conditions, result) | {"requirements": []}
+    assessment = assess(calibration.bar_version.conditions, result)
+    assessment["requirements"] = []
     if Requirement.UNTOUCHED in calibration.bar_version.requirements:
         tuned = summary["tuned_rows"]
         why = f"The team could read {tuned:,} of these rows before it made this version." if tuned else ""

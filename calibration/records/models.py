@@ -25,7 +25,9 @@ class Calibration(Evidence):
     bar_version = models.ForeignKey(BarVersion, models.PROTECT, related_name="calibrations")
     seed = models.PositiveBigIntegerField(default=0, help_text="The same for all, so that a retry draws no new luck.")
 
-    chained = [("judge_id", "number", "judge_version_id", "run_id", "set_version_id", "split", "bar_version_id", "seed")]
+    chained = [
+        ("judge_id", "number", "judge_version_id", "run_id", "set_version_id", "split", "bar_version_id", "seed")
+    ]
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["judge", "number"], name="one_calibration_per_number")]

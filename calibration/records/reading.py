@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import django_filters
 from django.db.models import QuerySet, Value
@@ -16,22 +16,29 @@ from labelling.exposure.models import Shown
 from labelling.sets.reading import of_others, with_frozen_labels
 from registry.history.canonical import canonical
 
+
+class Kind(NamedTuple):
+    heading: str
+    one: str = ""
+    includes: tuple[str, ...] = ()
+
+
 KINDS = {
-    "disagreements": ("Disagreements", DISAGREEMENTS),
-    "compared": ("Compared rows", (*DISAGREEMENTS, RowKind.AGREE.value)),
-    RowKind.FALSE_PASS.value: ("False passes", (RowKind.FALSE_PASS.value,)),
-    RowKind.FALSE_FAIL.value: ("False fails", (RowKind.FALSE_FAIL.value,)),
-    RowKind.DISAGREE.value: ("Other disagreements", (RowKind.DISAGREE.value,)),
-    RowKind.AGREE.value: ("Agreements", (RowKind.AGREE.value,)),
-    RowKind.UNJUDGED.value: ("No verdict", (RowKind.UNJUDGED.value,)),
-    RowKind.UNRESOLVED.value: ("No reference label", (RowKind.UNRESOLVED.value,)),
-    RowKind.UNLABELLED.value: ("Not labelled", (RowKind.UNLABELLED.value,)),
+    "disagreements": Kind("Disagreements", includes=DISAGREEMENTS),
+    "compared": Kind("Compared rows", includes=(*DISAGREEMENTS, RowKind.AGREE.value)),
+    RowKind.FALSE_PASS.value: Kind("False passes", "a false pass"),
+    RowKind.FALSE_FAIL.value: Kind("False fails", "a false fail"),
+    RowKind.DISAGREE.value: Kind("Other disagreements", "judge and people differ"),
+    RowKind.AGREE.value: Kind("Agreements", "judge and people agree"),
+    RowKind.UNJUDGED.value: Kind("No verdict", "no verdict"),
+    RowKind.UNRESOLVED.value: Kind("No reference label", "no reference label"),
+    RowKind.UNLABELLED.value: Kind("Not labelled", "not labelled"),
 }
 
 
 class RowFilter(django_filters.FilterSet):
     kind = django_filters.ChoiceFilter(
-        method="of_kind", choices=[(key, words) for key, (words, _) in KINDS.items()], empty_label="All rows"
+        method="of_kind", choices=[(key, kind.heading) for key, kind in KINDS.items()], empty_label="All rows"
     )
     reference = django_filters.CharFilter(label="People's reference label")
     value = django_filters.CharFilter(label="The judge's verdict")
@@ -41,7 +48,7 @@ class RowFilter(django_filters.FilterSet):
     group = django_filters.CharFilter("row__group")
 
     def of_kind(self, rows: QuerySet[RecordRow], name: str, kind: str) -> QuerySet[RecordRow]:
-        return rows.filter(kind__in=KINDS[kind][1])
+        return rows.filter(kind__in=KINDS[kind].includes or [kind])
 
     def in_slice(self, rows: QuerySet[RecordRow], name: str, field: str) -> QuerySet[RecordRow]:
         pair = canonical({field: self.form.cleaned_data.get("slice_value", "")})[1:-1]

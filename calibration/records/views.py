@@ -108,6 +108,7 @@ def row(request: PageRequest, slug: str, number: int, pk: int) -> HttpResponse:
     context = {
         "calibration": record.calibration,
         "row": shown,
+        "kind": reading.KINDS[shown.kind].one,
         "previous": neighbours.filter(pk__lt=pk).last(),
         "next": neighbours.filter(pk__gt=pk).first(),
     }

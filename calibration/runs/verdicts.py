@@ -30,7 +30,9 @@ def imported_run(version: JudgeVersion) -> Run | None:
 def last_attempts(verdicts: QuerySet[Verdict], item_ids: Sequence[int]) -> dict[Call, Attempt]:
     found = {}
     for batch in in_batches(item_ids):
-        rows = verdicts.filter(item__in=batch).order_by("id").values_list(*Call._fields, "id", "attempt", *ANSWER_COLUMNS)
+        rows = (
+            verdicts.filter(item__in=batch).order_by("id").values_list(*Call._fields, "id", "attempt", *ANSWER_COLUMNS)
+        )
         for item, variant, repeat, pk, attempt, *answer in rows:
             found[Call(item, variant, repeat)] = Attempt(pk, attempt, answer_of(*answer))
     return found

@@ -11,7 +11,7 @@ from calibration.records.models import Calibration
 from calibration.records.services import with_pins
 from calibration.runs.models import Run
 from calibration.stats.bars import MET
-from labelling.sets.models import Entry, Set
+from labelling.sets.models import Entry
 from registry.judges.models import Judge, JudgeVersion
 from registry.rubrics.models import RubricVersion
 from registry.teams.models import Project
@@ -55,7 +55,7 @@ def guided(project: Project, judges: Iterable[Any]) -> list[Any]:
     return listed
 
 
-def _next_step(project: Project, judge: Any, rows: Set | Any) -> Step:
+def _next_step(project: Project, judge: Any, rows: Any) -> Step:
     latest = judge.latest
     if judge.newest.rubric_version_id != judge.newest_wording:
         why = "Its rubric has newer wording than it reads."
@@ -71,4 +71,6 @@ def _next_step(project: Project, judge: Any, rows: Set | Any) -> Step:
     if judge.newest.is_external and not judge.newest.has_run:
         why = f"Version {judge.newest.number} has no verdicts yet."
         return Step(why, "Import its verdicts", upload_url(project, judge=judge.slug))
-    return Step(f"Version {judge.newest.number} has not been measured.", "Calibrate", project.url("calibrate", judge.slug))
+    return Step(
+        f"Version {judge.newest.number} has not been measured.", "Calibrate", project.url("calibrate", judge.slug)
+    )

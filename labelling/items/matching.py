@@ -28,7 +28,8 @@ class Matches(NamedTuple):
 def match_items(project: Project, rows: list[Row]) -> Matches:
     """Fields that a row leaves out keep their stored text, so `rows` is updated to hold whole items."""
     known = _newest_items(project, [row.key for row in rows])
-    unchanged, differing = {}, {}
+    unchanged: dict[int, Known] = {}
+    differing: dict[int, Known] = {}
     for place, row in enumerate(rows):
         if found := known.get(row.key):
             (unchanged if row.fingerprint in ("", found.fingerprint) else differing)[place] = found
@@ -49,6 +50,6 @@ def _newest_items(project: Project, keys: Sequence[str]) -> dict[str, Known]:
     if not project.items.exists():
         return known
     for batch in in_batches(keys):
-        for key, *columns in project.items.filter(key__in=batch).values_list("key", "id", "origin", "fingerprint"):
+        for key, *columns in project.items.filter(key__in=batch).values_list("key", *Known._fields):
             known[key] = max(Known(*columns), known.get(key, Known(0, 0, "")))
     return known

@@ -89,7 +89,7 @@ class Addition:
                 self.updates[details].append(stored[item.id][0])
             fingerprint = self.unchanged[place].fingerprint if place in self.unchanged else row.fingerprint
             wanted.append(Wanted(fingerprint, item and item.id, row.group, row.split))
-        self.places, conflicts = place_rows(target and target.rubric, wanted)
+        self.places, conflicts = place_rows(target.rubric if target else None, wanted)
         for place, reason in sorted(conflicts.items()):
             report.add(self.rows[place].number, self.mapping.split, reason)
 

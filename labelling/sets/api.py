@@ -167,7 +167,9 @@ class SetVersions(InSet, VersionEndpoint):
     def rows(self) -> QuerySet:
         return super().rows().select_related("rubric_version")
 
-    @extend_schema(request=FreezeSerializer, parameters=[WAIT], responses={201: SetVersionSerializer, 202: JobSerializer})
+    @extend_schema(
+        request=FreezeSerializer, parameters=[WAIT], responses={201: SetVersionSerializer, 202: JobSerializer}
+    )
     def create(self, request: Request, **address: Any) -> Response:
         """Freeze the set as it stands."""
         seconds = patience(request)

@@ -23,7 +23,9 @@ class EntryFilter(django_filters.FilterSet):
 
     def search(self, entries: QuerySet[Entry], name: str, words: str) -> QuerySet[Entry]:
         stored = canonical(words)[1:-1]
-        return entries.filter(Q(item__key=words) | Q(item__content__icontains=stored) | Q(slices_json__icontains=stored))
+        return entries.filter(
+            Q(item__key=words) | Q(item__content__icontains=stored) | Q(slices_json__icontains=stored)
+        )
 
 
 def entries_of(door: Door, target: Set) -> QuerySet[Entry]:
@@ -35,7 +37,9 @@ def wants_labels(query: Any) -> bool:
     return query.get("labels") == "true" or bool(query.get("reference"))
 
 
-def opinions_by_id(labels: Collection[int], rulings: Collection[int]) -> tuple[dict[int, Label], dict[int, Adjudication]]:
+def opinions_by_id(
+    labels: Collection[int], rulings: Collection[int]
+) -> tuple[dict[int, Label], dict[int, Adjudication]]:
     return (
         Label.objects.select_related("rater__user").in_bulk(labels),
         Adjudication.objects.select_related("event__actor").in_bulk(rulings),
@@ -52,7 +56,10 @@ def with_labels(door: Door, target: Set, entries: Iterable[Entry]) -> list[Any]:
     )
     for entry in shown:
         each = opinions[entry.item_id]
-        entry.given, entry.ruling = [labels[vote.id] for vote in each.votes.values()], each.ruling and rulings[each.ruling.id]
+        entry.given, entry.ruling = (
+            [labels[vote.id] for vote in each.votes.values()],
+            each.ruling and rulings[each.ruling.id],
+        )
     door.note({Shown.LABELS: of_others(door, shown)})
     return shown
 
@@ -61,7 +68,8 @@ def with_frozen_labels(rows: Iterable[FrozenRow]) -> list[Any]:
     """The same for frozen rows. The caller notes them at the door."""
     shown: list[Any] = list(rows)
     labels, rulings = opinions_by_id(
-        [label[0] for row in shown for label in row.labels], [row.adjudication_id for row in shown if row.adjudication_id]
+        [label[0] for row in shown for label in row.labels],
+        [row.adjudication_id for row in shown if row.adjudication_id],
     )
     for row in shown:
         row.given, row.ruling = [labels[label[0]] for label in row.labels], rulings.get(row.adjudication_id)

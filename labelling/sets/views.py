@@ -51,6 +51,7 @@ def new_set(request: PageRequest) -> HttpResponse:
 def set_page(request: PageRequest, slug: str) -> HttpResponse:
     found = set_at(request, slug)
     context = {"set": found, **_counts(found), **with_changes(found.versions, asked_number(request, "version"))}
+    context["judges"] = found.rubric.judges.filter(archived=False)
     if (wording := newest(found.rubric.versions)) != found.rubric_version and context["labelled"]:
         context["behind"] = {"newest": wording, "changes": difference(found.rubric_version, wording)}
     return render(request, "sets/set.html", context)
@@ -133,5 +134,7 @@ def carry_over(request: PageRequest, slug: str) -> HttpResponse:
 @button(Can.EDIT)
 def relabel(request: PageRequest, slug: str) -> HttpResponse:
     services.relabel(request.actor, set_at(request, slug))
-    messages.success(request, "The set is now labelled under the rubric's newest version. Earlier labels stay on record.")
+    messages.success(
+        request, "The set is now labelled under the rubric's newest version. Earlier labels stay on record."
+    )
     return go_back(request)

@@ -22,7 +22,9 @@ class JudgeForm(VersionedForm):
     field_order = ["name", "rubric"]
 
     def __init__(self, data: Any, project: Project, version: JudgeVersion | None = None, rubric: str = "") -> None:
-        super().__init__(data, version.method.as_dict() if version else {"rubric": rubric}, version and version.number)
+        super().__init__(
+            data, version.method.as_dict() if version else {"rubric": rubric}, version.number if version else None
+        )
         self.kept = version.method.as_dict() if version else {}
         if not version:
             self.fields["rubric"] = rubric_field(project)

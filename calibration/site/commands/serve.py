@@ -7,7 +7,6 @@ import socket
 import sys
 import time
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 from calibration.site import database, home
@@ -81,13 +80,14 @@ def _serve(listener: socket.socket, folder: Path, demo: bool) -> None:
 
 
 def _announce(folder: Path, demo: bool) -> None:
+    from calibration.site.demo.loading import prepare
     from registry.teams.joining import sign_in_link
     from registry.teams.models import User
 
     links: list[tuple[str, str]] = []
     if demo:
         print("Preparing the demo…", flush=True)
-        links = import_module("calibration.site.demo").prepare()
+        links = prepare()
     elif not User.objects.exists():
         links = [("Create the first account (this link works once)", sign_in_link(None))]
     lines = [f"Judge Registry is at {home.public_url(folder)}", f"Its data is in {folder}", ""]

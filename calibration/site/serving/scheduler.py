@@ -7,10 +7,12 @@ from contextlib import contextmanager
 
 from django.db import connection
 
+from calibration.imports.services import discard_abandoned
 from registry.jobs.services import sweep
 
 logger = logging.getLogger(__name__)
 
+CHORES = [sweep, discard_abandoned]
 _TICK_SECONDS = 1
 
 
@@ -28,11 +30,12 @@ def _tick(stopped: threading.Event) -> None:
     failing = False
     while not stopped.is_set():
         try:
-            sweep()
+            for chore in CHORES:
+                chore()
             failing = False
         except Exception:
             if not failing:
-                logger.exception("The sweep for overdue jobs failed. It is tried again every second.")
+                logger.exception("A scheduled chore failed. It is tried again every second.")
             failing = True
             connection.close()
         stopped.wait(_TICK_SECONDS)

@@ -1,0 +1,34 @@
+"""Loading the demo once, and its sign-in links."""
+
+from django.conf import settings
+from django.db import transaction
+
+from calibration.records.models import Calibration
+from calibration.site.demo.search import load_search
+from calibration.site.demo.steps import start_team
+from calibration.site.demo.support import load_support
+from registry.errors import Refused
+from registry.teams.joining import sign_in_link
+from registry.teams.models import Membership, Team
+from registry.teams.roles import Role
+
+_TEAMS = {"Support": load_support, "Search": load_search}
+
+
+def prepare() -> list[tuple[str, str]]:
+    """A description and a link for each of the demo's users, the main one first."""
+    loaded = settings.HOME / "demo-loaded"
+    if not Team.objects.exists():
+        with transaction.atomic():
+            teams = {name: start_team(name) for name in _TEAMS}
+        for name, load in _TEAMS.items():
+            load(teams[name])
+        loaded.touch()
+    elif not loaded.exists():
+        raise Refused(f"Loading the demo was interrupted. Delete {settings.HOME} and start again.")
+    first_record = Calibration.objects.earliest("id").get_absolute_url()
+    links: list[tuple[str, str]] = []
+    for member in Membership.objects.filter(user__email__regex=rf"^({'|'.join(Role)})@\w+\.example$").order_by("id"):
+        words = f"{member.team}, as {member.role}" if links else "Open a calibration record, as the owner of Support"
+        links.append((words, sign_in_link(member.user, "/" if links else first_record, reusable=True)))
+    return links

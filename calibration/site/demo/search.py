@@ -1,0 +1,107 @@
+"""The search team: a graded judge that is too generous, yet keeps the order, and a pairwise one that order sways."""
+
+from random import Random
+from typing import Any
+
+from calibration.bars.services import bar_from_preset
+from calibration.site.demo.steps import MADE_UP, RATERS, Members, load, measure
+from labelling.items.splits import Split
+from labelling.sets.services import create_set
+from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
+from registry.judges.method import Method
+from registry.judges.services import register_judge
+from registry.rubrics.scales import FIRST, SECOND, TIE, Scale
+from registry.rubrics.services import create_rubric
+from registry.rubrics.wording import Wording
+from registry.teams.models import Membership, Project
+from registry.teams.roles import Role
+from registry.teams.services import create_project
+
+_GOODS = ("tent", "rucksack", "sleeping bag", "rain jacket", "head torch", "camping stove")
+_WISHES = ("lightweight", "winter", "children's", "waterproof")
+_MEANINGS = {
+    "0": "Unrelated.",
+    "1": "An accessory for it.",
+    "2": "The right product, but not as asked.",
+    "3": "As asked.",
+}
+_PEOPLE = tuple(RaterColumns(name, name) for name in RATERS)
+
+
+def load_search(members: Members) -> None:
+    editor = members[Role.MAINTAINER]
+    project = create_project(editor, "Shop search")
+    wording = Wording("How well does the product answer the query?", (), _MEANINGS)
+    mapping = Mapping(
+        id="id",
+        fields=("query", "product"),
+        group="query",
+        ranks=("keyword rank", "vector rank"),
+        slices=("wish",),
+        raters=_PEOPLE,
+        judges=(JudgeColumns("relevance", "judge"),),
+    )
+    _calibrate(editor, project, "Relevance", "0-3", wording, _results(), mapping)
+    wording = Wording("Which snippet tells the shopper more about what they asked for?")
+    mapping = Mapping(
+        id="id",
+        fields=("query", "snippet A", "snippet B"),
+        raters=_PEOPLE[:2],
+        judges=(JudgeColumns("better-snippet", "judge", swapped="swapped"),),
+    )
+    _calibrate(editor, project, "Better snippet", "pairwise", wording, _pairs(), mapping)
+
+
+def _calibrate(
+    editor: Membership, project: Project, name: str, scale: str, wording: Wording, rows: list[Any], mapping: Mapping
+) -> None:
+    rubric = create_rubric(editor, project, name, Scale.parse(scale), wording).rubric
+    version = register_judge(editor, rubric, mapping.judges[0].name, Method(model="demo-judge", prompt=MADE_UP))
+    bar, target = bar_from_preset(editor, rubric, "ranking"), create_set(editor, rubric, f"{name} (demo data)")
+    load(editor, target, rows, mapping, blind="yes", sampled="generated")
+    measure(editor, version, target, Split.DEVELOPMENT.value, bar)
+
+
+def _results() -> list[dict[str, Any]]:
+    random, rows = Random(1), []
+    for good in _GOODS:
+        for wish in _WISHES:
+            products = [
+                "Picnic blanket",
+                f"Repair kit for any {good}",
+                f"Classic {good}",
+                f"{wish.capitalize()} {good}",
+            ]
+            grades = [3, 2, 2, 1, 1, 0, 0, 0]
+            orders = [sorted(range(8), key=lambda at: random.gauss(-grades[at], noise)) for noise in (2.5, 1.0)]
+            for at, grade in enumerate(grades):
+                row = {"id": f"{wish} {good} {at}", "query": f"{wish} {good}", "wish": wish}
+                row["product"] = f"{products[grade]}, model {random.randint(100, 999)}"
+                slips = {name: grade + random.choices([0, 1, -1], [10, 1, 1])[0] for name in RATERS}
+                given = {name: min(3, max(0, slip)) for name, slip in slips.items()}
+                ranks = {"keyword rank": orders[0].index(at) + 1, "vector rank": orders[1].index(at) + 1}
+                rows.append({**row, **given, **ranks, "judge": min(3, grade + (random.random() < 0.75))})
+    return rows
+
+
+def _pairs() -> list[dict[str, Any]]:
+    random, rows = Random(2), []
+    for good in _GOODS:
+        for wish in _WISHES:
+            for price in random.sample(range(20, 200), 2):
+                telling, vague = (
+                    f"A {wish} {good} for €{price}, in stock.",
+                    f"Great gear for every trip, from €{price}.",
+                )
+                best = random.choice([FIRST, SECOND])
+                first, second = (telling, vague) if best == FIRST else (vague, telling)
+                calls = (FIRST, SECOND) if random.random() < 0.3 else (best, best)
+                row = {
+                    "id": f"{wish} {good} {price}",
+                    "query": f"{wish} {good}",
+                    "snippet A": first,
+                    "snippet B": second,
+                }
+                labels = {RATERS[0]: best, RATERS[1]: TIE if random.random() < 0.05 else best}
+                rows.append(row | labels | {"judge": calls[0], "swapped": calls[1]})
+    return rows
