@@ -3,7 +3,17 @@
 import sys
 from importlib import import_module
 
-BENCHMARKS = {"import": "imports", "calls": "calls", "figures": "figures", "coverage": "coverage"}
+BENCHMARKS = {
+    "import": "imports",
+    "export": "exports",
+    "label": "labels",
+    "figures": "figures",
+    "judge": "judging",
+    "ingest": "ingest",
+    "pages": "pages",
+    "verify": "verify",
+    "coverage": "coverage",
+}
 
 names = sys.argv[1:] or list(BENCHMARKS)
 if unknown := [name for name in names if name not in BENCHMARKS]:

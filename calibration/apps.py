@@ -2,12 +2,12 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
-JOB_HANDLERS = ["labelling.sets.freezing", "calibration.imports.jobs", "calibration.records.jobs"]
+from registry.subjects import parts
 
 
 class CalibrationConfig(AppConfig):
     name = "calibration"
 
     def ready(self) -> None:
-        for module in ["calibration.site.celery", *JOB_HANDLERS]:
-            import_module(module)
+        import_module("calibration.site.celery")
+        parts("jobs")

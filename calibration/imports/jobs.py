@@ -9,7 +9,7 @@ from typing import Any
 
 from calibration.imports.models import Import
 from calibration.imports.planning import Plan
-from calibration.imports.services import ROWS_JOB, SURVEY_JOB
+from calibration.imports.services import ROWS_JOB, SURVEY_JOB, discard_abandoned
 from labelling.tables.errors import SheetChoice, TableError
 from labelling.tables.guess import guess_mapping, guess_scale, survey
 from labelling.tables.mapping import Mapping
@@ -25,6 +25,7 @@ from registry.teams.models import LONGEST_NAME
 from registry.teams.naming import free_name
 from registry.teams.roles import Can
 
+CHORES = [discard_abandoned]
 _ROWS_PER_REPORT = 25_000
 
 

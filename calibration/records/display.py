@@ -1,5 +1,6 @@
 """A record's figures, matrix and conditions, shaped for a page."""
 
+import re
 from collections.abc import Iterator
 from math import ceil
 from typing import Any, NamedTuple
@@ -67,7 +68,7 @@ def line(figure: Figure, found: Estimate, note: str = "", limit: float | None = 
         figure.format(found["value"]),
         f"{found['count']:,} of {found['n']:,}" if "count" in found else "",
         urlencode(_ROWS_BEHIND.get(figure.name, {"kind": "compared"})),
-        figure.format_interval(found).replace(" to ", "–" if found.get("low", 0) >= 0 else " to "),
+        re.sub(r"^([\d.%]+) to (?=\d)", r"\1–", figure.format_interval(found).replace(" points to", " to")),
         *map(place, (found["value"], found.get("low"), found.get("high"), limit)),
     )
 
@@ -142,7 +143,7 @@ def provenance(calibration: Calibration) -> dict[str, Any]:
     """Who labelled the rows, how, and how the rows were chosen."""
     counts, names = calibration.set_version.splits[calibration.split], calibration.set_version.raters
     labels = sum(counts["blind"].values())
-    people = f"{len(counts['raters'])} people" if len(counts["raters"]) != 1 else "one person"
+    people = f"{len(counts['raters'])} raters" if len(counts["raters"]) != 1 else "one person"
     how = "blind " if counts["blind"].get(Blind.YES) == labels else ""
     return {
         "rows": counts["rows"],

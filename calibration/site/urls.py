@@ -1,25 +1,12 @@
 """Each subject brings its pages as `urlpatterns`, and its API as `endpoints`."""
 
-from importlib import import_module
-
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
 from calibration.site import views
+from registry.subjects import parts
 from registry.web.api import PROJECT
-
-SUBJECTS = [
-    "registry.teams",
-    "registry.history",
-    "registry.jobs",
-    "registry.rubrics",
-    "registry.judges",
-    "labelling.sets",
-    "calibration.bars",
-    "calibration.records",
-    "calibration.imports",
-]
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -30,7 +17,7 @@ urlpatterns = [
 ]
 
 router = SimpleRouter(use_regex_path=False)
-for subject in (import_module(f"{name}.urls") for name in SUBJECTS):
+for subject in parts("urls"):
     urlpatterns += subject.urlpatterns
     for prefix, endpoint in subject.endpoints.items():
         router.register(prefix, endpoint, basename=f"api-{endpoint.__name__.lower()}")

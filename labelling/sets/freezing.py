@@ -14,11 +14,11 @@ from registry.history.staleness import changed_since
 from registry.history.versions import add_version
 from registry.jobs.models import Job
 from registry.jobs.services import start_job
-from registry.jobs.worker import Lease, handles
 from registry.teams.access import require
 from registry.teams.models import Membership
 from registry.teams.roles import Can
 
+FREEZE_JOB = "freeze"
 _COPIED = ("item_id", "split", "sample_id", "group", "slices_json", "ranks_json")
 
 
@@ -99,12 +99,4 @@ class Snapshot:
 
 def start_freeze(actor: Membership, target: Set, note: str = "") -> Job:
     require(actor, Can.EDIT, target.project)
-    return start_job(actor, "freeze", target.pk, target.project, f"Freezing {target}", note=note)
-
-
-@handles("freeze")
-def _freeze(lease: Lease) -> None:
-    snapshot = Snapshot(Set.objects.get(pk=lease.job.target))
-    with lease.finishing():
-        version = snapshot.freeze(lease.job.actor, lease.job.given["note"])
-        lease.leave(page=version.get_absolute_url(), version=version.number)
+    return start_job(actor, FREEZE_JOB, target.pk, target.project, f"Freezing {target}", note=note)

@@ -7,12 +7,11 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from calibration.imports.services import discard_abandoned
 from registry.jobs.services import sweep
+from registry.subjects import parts
 
 logger = logging.getLogger(__name__)
 
-CHORES = [sweep, discard_abandoned]
 _TICK_SECONDS = 1
 
 
@@ -30,7 +29,8 @@ def _tick(stopped: threading.Event) -> None:
     failing = False
     while not stopped.is_set():
         try:
-            for chore in CHORES:
+            sweep()
+            for chore in (chore for jobs in parts("jobs") for chore in getattr(jobs, "CHORES", ())):
                 chore()
             failing = False
         except Exception:

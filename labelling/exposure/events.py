@@ -1,0 +1,3 @@
+SENTENCES = {
+    "exposure.recorded": "was shown {shown} under the rubric {name} (rows: {rows:,})",
+}

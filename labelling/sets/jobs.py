@@ -1,0 +1,11 @@
+from labelling.sets.freezing import FREEZE_JOB, Snapshot
+from labelling.sets.models import Set
+from registry.jobs.worker import Lease, handles
+
+
+@handles(FREEZE_JOB)
+def _freeze(lease: Lease) -> None:
+    snapshot = Snapshot(Set.objects.get(pk=lease.job.target))
+    with lease.finishing():
+        version = snapshot.freeze(lease.job.actor, lease.job.given["note"])
+        lease.leave(page=version.get_absolute_url(), version=version.number)

@@ -1,0 +1,5 @@
+SENTENCES = {
+    "judge.created": "registered the judge {name}",
+    "judge.revised": "saved version {version} of the judge {name}",
+    "judge.made_live": "marked version {version} of the judge {name} as the one in use",
+}
