@@ -1,5 +1,8 @@
 """One team with a member in each role, an outsider, and clients that act as them."""
 
+import os
+from pathlib import Path
+
 import pytest
 from django.core.cache import cache
 from django.db.backends.base.operations import BaseDatabaseOperations
@@ -7,11 +10,10 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from calibration.site.celery import app
-from registry.jobs.worker import work
 from registry.teams.roles import Role
 from registry.teams.services import create_project
 from registry.teams.tokens import create_token
-from tests.database import run_commit_hooks_inside_tests, without_triggers
+from tests.database import run_jobs_at_once, without_triggers
 from tests.people import add_member, start_team
 
 
@@ -31,8 +33,7 @@ def _flush_past_the_triggers():
 
 @pytest.fixture(autouse=True)
 def _jobs_run_at_once(monkeypatch):
-    run_commit_hooks_inside_tests(monkeypatch)
-    monkeypatch.setattr(app, "send_task", lambda name, arguments: work(*arguments))
+    run_jobs_at_once(monkeypatch)
 
 
 @pytest.fixture
@@ -95,3 +96,10 @@ def api(db):
         return APIClient(headers={"Authorization": f"Bearer {secret}"})
 
     return with_token
+
+
+@pytest.fixture
+def reference_data():
+    if not os.environ.get("REFERENCE_DATA"):
+        pytest.skip("REFERENCE_DATA doesn't name the folder of public calibration data")
+    return Path(os.environ["REFERENCE_DATA"])

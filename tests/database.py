@@ -6,7 +6,9 @@ from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.transaction import Atomic
 
+from calibration.site.celery import app
 from registry.history.triggers import install_triggers
+from registry.jobs.worker import work
 
 
 @contextmanager
@@ -25,7 +27,12 @@ def without_triggers():
         install_triggers()
 
 
-def run_commit_hooks_inside_tests(monkeypatch):
+def run_jobs_at_once(monkeypatch):
+    _run_commit_hooks_inside_tests(monkeypatch)
+    monkeypatch.setattr(app, "send_task", lambda name, arguments: work(*arguments))
+
+
+def _run_commit_hooks_inside_tests(monkeypatch):
     """An ordinary test never commits, so the end of the product's own outermost transaction stands for that."""
 
     def then_run_hooks(method):

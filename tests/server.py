@@ -55,10 +55,11 @@ class Installation:
                 eventually(lambda: "Ctrl-C" in server.output or process.poll() is not None, seconds)
                 assert process.poll() is None, server.output
                 yield server
+            except BaseException:
+                print(server.output)
+                raise
             finally:
                 server.stop()
-                # Pytest shows this where the test fails.
-                print(server.output)
 
 
 class Server:

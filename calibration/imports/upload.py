@@ -25,6 +25,9 @@ class AnyTable(Format):
     def get_title(self) -> str:
         return "CSV, TSV, XLSX, JSON or JSON Lines"
 
+    def can_import(self) -> bool:
+        return True
+
     def create_dataset(self, in_stream: bytes) -> bytes:
         return in_stream
 

@@ -17,7 +17,7 @@ from registry.teams.services import create_project
 
 
 @pytest.fixture
-def start(owner, monkeypatch):
+def start(owner, project, monkeypatch):
     """Start a job that calls `meanwhile`, and then commits one project as its result."""
     attempts = []
 
@@ -30,14 +30,14 @@ def start(owner, monkeypatch):
                 create_project(lease.job.actor, name)
 
         monkeypatch.setitem(worker._handlers, "test", handler)
-        return start_job(owner, "test", 1).pk
+        return start_job(owner, "test", 1, project, "Testing").pk
 
     started.attempts = attempts
     return started
 
 
 def outcome():
-    return Job.objects.get().state, [project.name for project in Project.objects.all()]
+    return Job.objects.get().state, [project.name for project in Project.objects.exclude(name="App")]
 
 
 def let_time_run_out():

@@ -44,8 +44,9 @@ def submit(server, address, **fields):
 
 def start_jobs(place, *targets):
     place.python(
-        "from registry.jobs.services import start_job; from registry.models import Membership\n"
-        f"for target in {targets}: start_job(Membership.objects.first(), 'waiting', target)"
+        "from registry.jobs.services import start_job; from registry.teams.models import Membership\n"
+        "owner = Membership.objects.first(); project, _ = owner.team.projects.get_or_create(name='App', slug='app')\n"
+        f"for target in {targets}: start_job(owner, 'waiting', target, project, 'Waiting')"
     )
 
 
@@ -163,7 +164,7 @@ def test_verify_and_the_demo_on_a_real_installation():
         whole = place.command("verify")
         assert (whole.returncode, whole.stdout[:11]) == (0, "acme: whole")
         place.python(
-            "from registry.models import Event; from tests.database import without_triggers\n"
+            "from registry.history.models import Event; from tests.database import without_triggers\n"
             "with without_triggers(): Event.objects.update(kind='forged')"
         )
         broken = place.command("verify")
