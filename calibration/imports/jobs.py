@@ -73,7 +73,9 @@ def _read_rows(lease: Lease) -> None:
             plan = Plan(upload, mapping, scale, rows, report)
         preview = plan.preview()
         # Consent covers the changes that the user was shown, and no others.
-        agreed = choices.supersede and upload.preview.get("changes", preview["changes"]) == preview["changes"]
+        agreed = choices.supersede and (
+            not upload.preview or upload.preview["changes_digest"] == preview["changes_digest"]
+        )
         upload.step = Import.Step.PREVIEW
         if not (choices.dry_run or preview["problem_count"] or (preview["changes"] and not agreed)):
             next_job = plan.carry_out()

@@ -71,6 +71,7 @@ class Plan:
             "splits": Counter(addition.places[place].split for place in addition.new_entries),
             "judges": judges,
             "changes": dict(addition.changes.counts),
+            "changes_digest": addition.changes.digest.hexdigest(),
             "changed": addition.changes.examples,
             "problem_count": report.problem_count,
             "problems": [asdict(problem) for problem in sorted(report.problems, key=lambda problem: problem.row)],

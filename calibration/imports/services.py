@@ -28,7 +28,6 @@ SURVEY_JOB, ROWS_JOB = "import.survey", "import.rows"
 PART_SIZE = 4 * 2**20
 UPLOAD_LIFETIME = timedelta(days=1)
 MOST_WAITING = 20
-TOO_MANY = f"You have {MOST_WAITING} unfinished imports. Confirm or cancel some first."
 
 
 class Destination(NamedTuple):
@@ -46,13 +45,20 @@ def begin_import(
 ) -> Import:
     """With `choices` the rows are read at once. Without, the columns are surveyed for the user to confirm."""
     require(actor, Can.EDIT, into.project)
-    if waiting(actor.imports.all()).count() >= MOST_WAITING:
-        raise Refused(TOO_MANY)
+    make_room(actor)
     upload = Import.objects.create(actor=actor, file_name=shortened(file_name, 200), **into._asdict())
     for part in parts:
         upload.parts.create(data=part)
     _start(upload, ROWS_JOB if choices else SURVEY_JOB, choices or Choices())
     return upload
+
+
+def make_room(actor: Membership) -> None:
+    """Drop the member's uploads that could not be read, and refuse another where too many are unfinished."""
+    stopped = [Job.State.FAILED, Job.State.CANCELLED]
+    discard(actor.imports.filter(step=Import.Step.COLUMNS, survey_json="", job__state__in=stopped))
+    if waiting(actor.imports.all()).count() >= MOST_WAITING:
+        raise Refused(f"You have {MOST_WAITING} unfinished imports. Confirm or cancel some first.")
 
 
 def choose_sheet(actor: Membership, upload: Import, sheet: str) -> None:

@@ -10,9 +10,10 @@ from import_export.resources import ModelResource
 from import_export.results import Result
 
 from calibration.imports.models import Import
-from calibration.imports.services import MOST_WAITING, PART_SIZE, TOO_MANY, Destination, begin_import, waiting
+from calibration.imports.services import PART_SIZE, Destination, begin_import, make_room
 from labelling.sets.models import Set
 from labelling.tables.limits import MOST_BYTES
+from registry.errors import Refused
 from registry.judges.models import Judge
 from registry.rubrics.models import Rubric
 from registry.teams.models import Membership, Project
@@ -74,8 +75,10 @@ class UploadForm(ImportForm, PageForm):
     def clean(self) -> dict[str, Any]:
         if into := self.cleaned_data.get("into"):
             self.actor = self.actors[into.project.team_id]
-            if waiting(self.actor.imports.all()).count() >= MOST_WAITING:
-                raise forms.ValidationError(TOO_MANY)
+            try:
+                make_room(self.actor)
+            except Refused as refusal:
+                raise forms.ValidationError(str(refusal)) from refusal
         return self.cleaned_data
 
 

@@ -1,7 +1,7 @@
 """Adding rows to a set: work out what is new and what would be superseded, then write it in bulk."""
 
+import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from labelling.sets.tallies import retally
 from labelling.tables.mapping import Mapping
 from labelling.tables.rows import Report, Row
 from registry.history import bulk
-from registry.history.canonical import canonical
+from registry.history.canonical import canonical, canonical_bytes
 from registry.history.chain import Change
 from registry.teams.models import Membership, Project
 
@@ -40,9 +40,12 @@ class Changes:
 
     counts: Counter[str] = field(default_factory=Counter)
     examples: list[dict[str, Any]] = field(default_factory=list)
+    digest: Any = field(default_factory=hashlib.sha256)
+    """Of every place, so that two plans can be told apart."""
 
     def add(self, kind: str, row: Row, column: str = "") -> None:
         self.counts[kind] += 1
+        self.digest.update(canonical_bytes([row.number, kind, column]))
         if len(self.examples) < MOST_EXAMPLES:
             self.examples.append({"row": row.number, "kind": kind, "column": column})
 
@@ -51,6 +54,8 @@ class Addition:
     """Made outside any transaction. `target` is None where the set has yet to be created."""
 
     def __init__(self, project: Project, target: Set | None, rows: list[Row], mapping: Mapping, report: Report) -> None:
+        # Matching fills in stored text, which must not outlive this plan.
+        rows = list(rows)
         self.project, self.rows, self.mapping = project, rows, mapping
         self.changes = Changes()
         self.unchanged, self.superseded = match_items(project, rows)
@@ -136,6 +141,7 @@ class Addition:
         self._write_entries(change, target, sample)
         self._write_opinions(change, target, str(blind))
         retally(target.rubric.sets.all(), [self.item_ids[place] for place in self._touched()])
+        retally(self.project.sets.all(), [self.item_ids[place] for place in self.superseded])
         # Whoever brings the labels has had them in hand.
         labelled = (origin for origin, row in zip(self.origins, self.rows, strict=True) if row.labels or row.reference)
         if self.labels or self.rulings:
@@ -143,11 +149,10 @@ class Addition:
         target.fields = list(dict.fromkeys([*target.fields, *(name.strip() for name in self.mapping.fields)]))
         target.save(update_fields=["fields"])
 
-    def _touched(self) -> Iterator[int]:
+    def _touched(self) -> set[int]:
         """The rows whose entries may have stored labels to take into account."""
         written = {*self.new_entries, *self.rulings, *(label[0] for label in self.labels)} if self.unchanged else set()
-        yield from written & self.unchanged.keys()
-        yield from self.superseded
+        return written & self.unchanged.keys()
 
     def _write_items(self, change: Change) -> None:
         self.item_ids, self.origins = [0] * len(self.rows), [0] * len(self.rows)
@@ -196,6 +201,8 @@ class Addition:
         )
 
     def _write_opinions(self, change: Change, target: Set, blind: str) -> None:
+        # Raters belong to the team, so another project may have named one since the plan was made.
+        self.raters = imported_raters(self.project.team, [rater.name for rater in self.mapping.raters])
         for rater in {label[1] for label in self.labels}:
             self.raters[rater].save()
         rater_ids = [rater.pk for rater in self.raters]

@@ -40,6 +40,8 @@ def still_open(job: Job | None, seconds: int) -> bool:
     wait_for(job, seconds)
     if job and job.state == Job.State.FAILED:
         raise Refused(job.error)
+    if job and job.state == Job.State.CANCELLED:
+        raise Refused("The work was cancelled before it ended.")
     return job is not None and job.state != Job.State.DONE
 
 
