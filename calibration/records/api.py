@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from calibration.bars.models import Bar
-from calibration.records import reading, services, starting
+from calibration.records import reading, recalibrating, services, starting
 from calibration.records.models import OUTCOMES, Calibration, Record, RecordRow
 from calibration.stats.bars import PRESETS
 from labelling.exposure.door import Door
@@ -23,11 +23,29 @@ from registry.judges.models import Judge
 from registry.web.api import Listed, Strict, TeamEndpoint, one_of, version_of
 
 
-class CalibrationRequestSerializer(Strict):
+class CapSerializer(Strict):
+    cap = serializers.FloatField(
+        default=None,
+        allow_null=True,
+        min_value=0.0001,
+        max_value=10**6,
+        help_text="The run pauses at so many US dollars.",
+    )
+
+
+class EstimateSerializer(serializers.Serializer):
+    calls = serializers.IntegerField()
+    cost = serializers.FloatField(allow_null=True, help_text="US dollars. Null where the price is unknown.")
+
+
+class RowsRequestSerializer(Strict):
     version = serializers.IntegerField(min_value=1, required=False, help_text="Of the judge. By default, the newest.")
     set = serializers.CharField(help_text="The set's slug.")
     set_version = serializers.IntegerField(min_value=1, required=False, help_text="By default, the set as it stands.")
     split = serializers.ChoiceField(Split.choices, default=Split.DEVELOPMENT.value)
+
+
+class CalibrationRequestSerializer(RowsRequestSerializer, CapSerializer):
     bar = serializers.CharField(required=False, help_text="The bar's slug. Give this or `preset`.")
     bar_version = serializers.IntegerField(min_value=1, required=False, help_text="By default, the newest.")
     preset = serializers.ChoiceField(list(PRESETS), required=False)
@@ -41,6 +59,7 @@ class RecordSummarySerializer(serializers.Serializer):
     finding = serializers.CharField(source="summary.finding")
     provisional = serializers.BooleanField(source="summary.provisional")
     tuned_rows = serializers.IntegerField(source="summary.tuned_rows")
+    usage = serializers.DictField(source="summary.usage", allow_null=True, help_text="Calls, tokens, cost and models.")
     figures = serializers.DictField(source="summary.figures", help_text="The chief figures.")
 
 
@@ -50,6 +69,8 @@ class RecordSerializer(RecordSummarySerializer):
 
 
 class CalibrationSummarySerializer(serializers.Serializer):
+    project = serializers.CharField(source="judge.project.slug")
+    judge = serializers.CharField(source="judge.slug")
     number = serializers.IntegerField()
     started = serializers.DateTimeField(source="event.at")
     author = serializers.CharField(source="event.actor")
@@ -78,7 +99,13 @@ class VerdictSerializer(serializers.Serializer):
     score = serializers.FloatField(allow_null=True)
     confidence = serializers.FloatField(allow_null=True)
     band = serializers.CharField(help_text="A confidence that was given as a word.")
-    details = serializers.DictField(source="private", help_text="The reasoning, and the raw reply where there is one.")
+    served_model = serializers.CharField()
+    input_tokens = serializers.IntegerField(allow_null=True)
+    output_tokens = serializers.IntegerField(allow_null=True)
+    cost = serializers.FloatField(allow_null=True)
+    seconds = serializers.FloatField(allow_null=True)
+    invented_quotes = serializers.IntegerField()
+    details = serializers.DictField(source="private", help_text="The reasoning, the request and the raw reply.")
 
 
 class RecordRowSerializer(serializers.Serializer):
@@ -86,6 +113,7 @@ class RecordRowSerializer(serializers.Serializer):
     kind = serializers.CharField()
     outcome = serializers.CharField()
     value = serializers.CharField(help_text="The verdict that counts.")
+    doubt = serializers.CharField()
     item = LabelledSerializer(source="row")
     verdicts = VerdictSerializer(source="calls", many=True)
 
@@ -133,20 +161,30 @@ class Calibrations(OfJudge, Listed):
     def create(self, request: Request, **address: Any) -> Response:
         """Pin a bar and measure. The answer is 202 only while the set is still being frozen."""
         data, seconds = self.valid(CalibrationRequestSerializer), patience(request)
-        rows = one_of(self.project.sets.all(), "set", slug=data["set"])
-        started = starting.calibrate(
-            self.actor,
-            version_of(self.judge(), "version", data.get("version")),
-            version_of(rows, "set_version", data["set_version"]) if "set_version" in data else rows,
-            data["split"],
-            self._bar(data),
-            data["carry_over"],
-        )
+        started = starting.calibrate(self.actor, *self._rows(data), self._bar(data), data["carry_over"], data["cap"])
         if isinstance(started, Job):
             if still_open(started, seconds):
                 return Response(JobSerializer(started).data, 202)
             started = self.rows().get(number=started.result["calibrations"][0])
         return self._when_ready(started, seconds, 201)
+
+    @extend_schema(parameters=[RowsRequestSerializer], responses=EstimateSerializer)
+    @action(detail=False, filter_backends=[])
+    def estimate(self, request: Request, **address: Any) -> Response:
+        """The calls that a calibration would make, and their cost."""
+        asked = RowsRequestSerializer(data=request.query_params)
+        self.judge()
+        asked.is_valid(raise_exception=True)
+        return Response(starting.expected(*self._rows(asked.validated_data))._asdict())
+
+    def _rows(self, data: dict[str, Any]) -> tuple[Any, Any, str]:
+        version = version_of(self.judge(), "version", data.get("version"))
+        rows = one_of(self.project.sets.all(), "set", slug=data["set"])
+        return (
+            version,
+            version_of(rows, "set_version", data["set_version"]) if "set_version" in data else rows,
+            data["split"],
+        )
 
     def _bar(self, data: dict[str, Any]) -> Any:
         if ("bar" in data) == ("preset" in data):
@@ -156,12 +194,19 @@ class Calibrations(OfJudge, Listed):
         bar = one_of(Bar.objects.filter(project=self.project), "bar", slug=data["bar"])
         return version_of(bar, "bar_version", data.get("bar_version"))
 
-    @extend_schema(request=None, parameters=[WAIT])
+    @extend_schema(request=None, parameters=[WAIT], responses={201: CalibrationSerializer})
+    @action(detail=True, methods=["post"])
+    def retry(self, request: Request, **address: Any) -> Response:
+        """Start a calibration that keeps this one's verdicts, and makes only its failed calls again."""
+        seconds = patience(request)
+        return self._when_ready(services.retry_errors(self.actor, self.get_object()), seconds, 201)
+
+    @extend_schema(request=CapSerializer, parameters=[WAIT])
     @action(detail=True, methods=["post"])
     def resume(self, request: Request, **address: Any) -> Response:
-        """Go on with a calibration that was cancelled, or that failed."""
+        """Go on with a calibration that was cancelled, paused or stopped. Without `cap`, it has none."""
         calibration, seconds = self.get_object(), patience(request)
-        services.resume(self.actor, calibration)
+        services.resume(self.actor, calibration, **self.valid(CapSerializer))
         return self._when_ready(calibration, seconds, 200)
 
 
@@ -178,3 +223,23 @@ class RecordRows(mixins.ListModelMixin, OfRecord):
 
     def prepare(self, rows: list[Any]) -> list[Any]:
         return reading.with_details(self.door, self.record, rows)
+
+
+class RecalibrationSerializer(Strict):
+    project = serializers.CharField(required=False, help_text="A project's slug. By default, all of the team's.")
+    model = serializers.CharField(default="", help_text="Only the judges on this model.")
+
+
+class Recalibrations(TeamEndpoint):
+    serializer_class = RecalibrationSerializer
+    pagination_class = None
+
+    @extend_schema(responses={201: CalibrationSummarySerializer(many=True)})
+    def create(self, request: Request, **address: Any) -> Response:
+        """Run each judge's version in use again, on the rows and against the bar of its last record."""
+        data = self.valid()
+        project = one_of(self.actor.team.projects.all(), "project", slug=data["project"]) if "project" in data else None
+        started = recalibrating.repeat_all(
+            self.actor, recalibrating.last_calibrations(self.actor, project, data["model"])
+        )
+        return Response(CalibrationSummarySerializer(started, many=True).data, 201)

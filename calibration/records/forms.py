@@ -12,6 +12,15 @@ from registry.web.forms import ObjectChoice, PageForm
 MOST_LISTED_VERSIONS = 50
 
 
+def cap_field(help_text: str) -> forms.FloatField:
+    label = "Spending cap in US dollars"
+    return forms.FloatField(label=label, required=False, min_value=0.0001, max_value=10**6, help_text=help_text)
+
+
+class ResumeForm(PageForm):
+    cap = cap_field("Over the whole run. Empty for none.")
+
+
 class CalibrationForm(PageForm):
     """`set` cleans to a set or a set version, and `bar` to a bar or a preset."""
 
@@ -58,6 +67,8 @@ class CalibrationForm(PageForm):
             )
             if all(mean_the_same(versions[0].rubric_version, each.rubric_version) for each in sets):
                 self.advanced = ("version", "carry_over")
+        if not all(each.is_external for each in versions):
+            self.fields["cap"] = cap_field("Empty for three times the estimate, and at least $1.")
         self.fields["version"] = ObjectChoice(
             {str(each.number): (each, f"Version {each.number}") for each in versions},
             initial=asked.get("version") or str(versions[0].number),

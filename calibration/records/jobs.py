@@ -4,6 +4,7 @@ from calibration.bars.models import BarVersion
 from calibration.records import measuring
 from calibration.records.models import Calibration, Record, RecordRow
 from calibration.records.services import FREEZE_FIRST_JOB, RECORD_JOB, start_calibration
+from calibration.runs.runner import calls_for, make_calls
 from calibration.stats.rows import RowKind, row_kind, settle
 from labelling.sets.freezing import Snapshot
 from labelling.sets.models import Set
@@ -22,7 +23,7 @@ def _freeze_and_calibrate(lease: Lease) -> None:
     with lease.finishing():
         rows = snapshot.freeze(job.actor, "", reuse=True)
         started = [
-            start_calibration(job.actor, version, rows, job.given["split"], bar)
+            start_calibration(job.actor, version, rows, job.given["split"], bar, job.given["cap"])
             for version in JudgeVersion.objects.filter(pk__in=job.given["versions"]).order_by("id")
         ]
         page = started[0] if len(started) == 1 else job.project
@@ -32,10 +33,13 @@ def _freeze_and_calibrate(lease: Lease) -> None:
 @handles(RECORD_JOB)
 def _write_record(lease: Lease) -> None:
     calibration = Calibration.objects.get(pk=lease.job.target)
+    if not calibration.run.imported:
+        items = list(calibration.rows_to_judge.values_list("item", flat=True))
+        make_calls(lease, calibration.run, calls_for(calibration.judge_version, items))
     last_verdict = calibration.run.verdicts.aggregate(last=Max("id"))["last"] or 0
     rows = list(measuring.lined_rows(calibration, last_verdict))
     result = measuring.measure_rows(calibration, rows)
-    summary = measuring.summarise(calibration, result)
+    summary = measuring.summarise(calibration, result, rows, last_verdict)
     assessment = measuring.against_bar(calibration, result, summary)
     written = Record(
         calibration=calibration,
@@ -61,6 +65,7 @@ def _add_rows(change: Change, written: Record, rows: list[tuple[RowKind, measuri
         verdict_id=[each.verdict for _, each in rows],
         kind=[kind.value for kind, _ in rows],
         reference=[each.row.reference or "" for _, each in rows],
+        doubt=[each.doubt for _, each in rows],
         outcome=[verdict.outcome.value for verdict in verdicts],
         value=[verdict.value for verdict in verdicts],
     )

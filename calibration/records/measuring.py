@@ -1,20 +1,22 @@
 """From a calibration's pinned rows and verdicts to its figures."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import orjson
 
 from calibration.bars.models import Requirement
-from calibration.records.models import Calibration
+from calibration.records.models import Calibration, Doubt
+from calibration.runs.costs import totals
 from calibration.runs.models import ORDINARY, SWAPPED
-from calibration.runs.verdicts import Call, last_attempts
+from calibration.runs.verdicts import agreed_answer, last_attempts
 from calibration.stats import wording
 from calibration.stats.bars import MET, MISSED, assess, chance_corrected
 from calibration.stats.estimates import Result
 from calibration.stats.rows import Row
 from labelling.items.splits import SEALED
-from registry.judges.outcomes import NO_ANSWER
+from registry.judges.outcomes import Outcome
 
 _CHIEF_FIGURES = ("false_pass_rate", "false_fail_rate", "agreement", "compared")
 
@@ -23,6 +25,7 @@ class Lined(NamedTuple):
     frozen: int
     verdict: int | None
     row: Row
+    doubt: str
 
 
 def lined_rows(calibration: Calibration, last_verdict: int) -> Iterator[Lined]:
@@ -31,19 +34,22 @@ def lined_rows(calibration: Calibration, last_verdict: int) -> Iterator[Lined]:
     attempts = last_attempts(calibration.run.verdicts.filter(id__lte=last_verdict), [row[1] for row in frozen])
     both_orders = any(call.variant == SWAPPED for call in attempts)
     names = {int(pk): name for pk, name in calibration.set_version.raters.items()}
+    scale, repeats = calibration.scale, range(calibration.judge_version.method.repeats)
     for pk, item, reference, labels, slices, group, ranks, adjudication in frozen:
-        first, second = attempts.get(Call(item, ORDINARY)), attempts.get(Call(item, SWAPPED))
+        verdict, answer, unstable = agreed_answer(scale, attempts, item, ORDINARY, repeats)
+        swapped = agreed_answer(scale, attempts, item, SWAPPED, repeats)[1] if both_orders else None
+        swayed = swapped is not None and answer.value and swapped.value not in ("", answer.value)
         row = Row(
             reference or None,
             [(names[rater], value) for _, rater, value in orjson.loads(labels)],
-            first.answer if first else NO_ANSWER,
-            (second.answer if second else NO_ANSWER) if both_orders else None,
+            answer,
+            swapped,
             orjson.loads(slices or "{}"),
             group,
             orjson.loads(ranks or "{}"),
             adjudication is not None,
         )
-        yield Lined(pk, first.id if first else None, row)
+        yield Lined(pk, verdict, row, Doubt.ORDER.value if swayed else Doubt.UNSTABLE.value if unstable else "")
 
 
 def measure_rows(calibration: Calibration, rows: list[Lined]) -> Result:
@@ -62,13 +68,16 @@ def tuned_rows(calibration: Calibration) -> int:
     return calibration.rows.filter(entry__revealed__lt=calibration.judge_version.event_id).count()
 
 
-def summarise(calibration: Calibration, result: Result) -> dict[str, Any]:
+def summarise(calibration: Calibration, result: Result, rows: list[Lined], last_verdict: int) -> dict[str, Any]:
     figures, tuned = result["figures"], tuned_rows(calibration)
     chief = (*_CHIEF_FIGURES, chance_corrected(calibration.scale))
     return {
         "finding": wording.finding(calibration.scale, result),
         "figures": {name: figures[name] for name in chief if name in figures},
         "tuned_rows": tuned,
+        "doubts": dict(Counter(each.doubt for each in rows if each.doubt)),
+        "errors": sum(result.get("unjudged", {}).get(Outcome.ERROR, {}).values()),
+        "usage": None if calibration.run.imported else totals(calibration.run.verdicts.filter(id__lte=last_verdict)),
         "provisional": bool(tuned) or figures["compared"]["value"] < wording.ENOUGH_TO_QUOTE,
     }
 

@@ -49,6 +49,15 @@ class Calibration(Evidence):
     def rows(self) -> "models.QuerySet[FrozenRow]":
         return FrozenRow.objects.filter(version=self.set_version_id, split=self.split).order_by("id")
 
+    @property
+    def rows_to_judge(self) -> "models.QuerySet[FrozenRow]":
+        return labelled(self.rows)
+
+
+def labelled(rows: "models.QuerySet[FrozenRow]") -> "models.QuerySet[FrozenRow]":
+    """A call on any other row would be money for nothing."""
+    return rows.exclude(labels_json="[]", adjudication=None)
+
 
 class Record(Evidence):
     """A calibration's result. It is written once."""
@@ -70,6 +79,11 @@ class Record(Evidence):
         return self.calibration.get_absolute_url()
 
 
+class Doubt(models.TextChoices):
+    UNSTABLE = "unstable", "Its repeats differ"
+    ORDER = "order-dependent", "The two orders differ"
+
+
 class RecordRow(Evidence):
     """How one row came out. Ids run in the order of reading, false passes first."""
 
@@ -80,8 +94,9 @@ class RecordRow(Evidence):
     reference = models.CharField(max_length=60, blank=True)
     outcome = models.CharField(max_length=20)
     value = models.CharField(max_length=60, blank=True)
+    doubt = models.CharField(max_length=20, choices=Doubt, blank=True)
 
-    chained = [("record_id", "row_id", "verdict_id", "kind", "reference", "outcome", "value")]
+    chained = [("record_id", "row_id", "verdict_id", "kind", "reference", "outcome", "value", "doubt")]
 
 
 DISAGREEMENTS = (RowKind.FALSE_PASS.value, RowKind.FALSE_FAIL.value, RowKind.DISAGREE.value)

@@ -8,7 +8,7 @@ import django_filters
 from django.db.models import QuerySet, Value
 from django.db.models.functions import StrIndex
 
-from calibration.records.models import DISAGREEMENTS, Record, RecordRow
+from calibration.records.models import DISAGREEMENTS, Doubt, Record, RecordRow
 from calibration.runs.models import Verdict
 from calibration.stats.rows import RowKind
 from labelling.exposure.door import Door
@@ -42,6 +42,7 @@ class RowFilter(django_filters.FilterSet):
     )
     reference = django_filters.CharFilter(label="People's reference label")
     value = django_filters.CharFilter(label="The judge's verdict")
+    doubt = django_filters.ChoiceFilter(choices=Doubt.choices)
     outcome = django_filters.CharFilter()
     slice = django_filters.CharFilter(method="in_slice", help_text="A slice field. Give `slice_value` too.")
     slice_value = django_filters.CharFilter(method="read_with_slice")

@@ -1,18 +1,22 @@
 """Starting calibrations, and finding them."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from calibration.bars.models import BarVersion
 from calibration.bars.services import check_conditions
 from calibration.records.models import Calibration
+from calibration.runs.costs import estimate_run, usual_cap
 from calibration.runs.models import Run
+from calibration.runs.turns import connection_for
 from calibration.runs.verdicts import imported_run
 from labelling.labels.counting import mean_the_same
 from labelling.sets.models import Set, SetVersion
 from registry.errors import Refused
-from registry.history.chain import record
+from registry.history.chain import Change, lock_team, record
 from registry.jobs.models import Job
 from registry.jobs.services import latest_job, start_job
 from registry.judges.models import JudgeVersion
@@ -31,8 +35,15 @@ def with_pins(calibrations: QuerySet[Calibration]) -> QuerySet[Calibration]:
 
 
 def start_calibration(
-    actor: Membership, version: JudgeVersion, rows: SetVersion, split: str, bar: BarVersion
+    actor: Membership,
+    version: JudgeVersion,
+    rows: SetVersion,
+    split: str,
+    bar: BarVersion,
+    cap: float | None = None,
+    run: Run | None = None,
 ) -> Calibration:
+    """Without a `cap`, a judge that runs here gets the usual one. With a `run`, only its errors are called again."""
     judge = version.judge
     require(actor, Can.EDIT, judge.project)
     _check_fit(version, rows.set, rows.rubric_version, bar)
@@ -40,29 +51,32 @@ def start_calibration(
         raise Refused(f"{rows} has no {split} rows. It has: {', '.join(rows.splits)}.", "split")
     if not rows.splits[split]["references"]:
         raise Refused(f"None of the {split} rows of {rows} has a reference label. Label them first.", "set")
+    calibration = Calibration(judge=judge, judge_version=version, set_version=rows, split=split, bar_version=bar)
+    given = _run_options(calibration, cap)
     with record(actor, "calibration.started") as change:
-        run = _run_for(version)
-        number = (judge.calibrations.aggregate(last=Max("number"))["last"] or 0) + 1
-        calibration = Calibration(
-            judge=judge, number=number, judge_version=version, run=run, set_version=rows, split=split, bar_version=bar
-        )
-        if not run.verdicts.filter(item__in=calibration.rows.values("item")).exists():
-            raise Refused(f"{version} has no verdict on any {split} row of {rows}. Import its verdicts first.", "set")
+        calibration.run = run or _run_for(change, calibration)
+        calibration.number = (judge.calibrations.aggregate(last=Max("number"))["last"] or 0) + 1
         change.add(calibration)
-        change.about(judge, calibration=number, version=version.number, bar=bar.bar.name, bar_version=bar.number)
-        _start_measuring(actor, calibration)
+        change.about(
+            judge, calibration=calibration.number, version=version.number, bar=bar.bar.name, bar_version=bar.number
+        )
+        _start_measuring(actor, calibration, given)
     return calibration
 
 
 def calibrate_current_rows(
-    actor: Membership, versions: Sequence[JudgeVersion], target: Set, split: str, bar: BarVersion
+    actor: Membership,
+    versions: Sequence[JudgeVersion],
+    target: Set,
+    split: str,
+    bar: BarVersion,
+    cap: float | None = None,
 ) -> Job:
     """Freeze the set, unless its newest version is up to date, and calibrate each judge version on it."""
     require(actor, Can.EDIT, target.project)
     for version in versions:
         _check_fit(version, target, target.rubric_version, bar)
-        _run_for(version)
-    given = {"versions": [version.pk for version in versions], "split": split, "bar": bar.pk}
+    given = {"versions": [version.pk for version in versions], "split": split, "bar": bar.pk, "cap": cap}
     return start_job(actor, FREEZE_FIRST_JOB, target.pk, target.project, f"Freezing {target}", **given)
 
 
@@ -70,22 +84,53 @@ def job_of(calibration: Calibration) -> Job | None:
     return latest_job(RECORD_JOB, calibration.pk)
 
 
-def resume(actor: Membership, calibration: Calibration) -> None:
+@transaction.atomic
+def resume(actor: Membership, calibration: Calibration, cap: float | None = None) -> None:
+    """Go on where it stopped, and try its errors again. Here, no `cap` means none."""
     require(actor, Can.EDIT, calibration.judge.project)
+    lock_team(actor.team)
     job = job_of(calibration)
     if job and (job.is_open or job.state == Job.State.DONE):
         raise Refused("This calibration has not stopped short, so there is nothing to resume.")
-    _start_measuring(actor, calibration)
+    _start_measuring(actor, calibration, _run_options(calibration, cap) | {"cap": cap})
 
 
-def _start_measuring(actor: Membership, calibration: Calibration) -> None:
-    start_job(actor, RECORD_JOB, calibration.pk, calibration.judge.project, f"Measuring {calibration.judge_version}")
+@transaction.atomic
+def retry_errors(actor: Membership, done: Calibration) -> Calibration:
+    """A record is written once, so the retry is a new calibration that keeps every other verdict of the run."""
+    require(actor, Can.EDIT, done.judge.project)
+    lock_team(actor.team)
+    if done.run.imported or not hasattr(done, "record") or not done.record.summary["errors"]:
+        raise Refused("This calibration has no failed calls to retry.")
+    if later := done.run.calibrations.filter(pk__gt=done.pk).order_by("id").last():
+        raise Refused(f"Its errors were retried already, in calibration {later.number}.")
+    return start_calibration(actor, done.judge_version, done.set_version, done.split, done.bar_version, run=done.run)
 
 
-def _run_for(version: JudgeVersion) -> Run:
-    if run := imported_run(version):
-        return run
-    raise Refused(f"{version} has no verdicts yet. Import them first.", "version")
+def _run_options(calibration: Calibration, cap: float | None) -> dict[str, Any]:
+    version = calibration.judge_version
+    if version.is_external:
+        return {}
+    connection, expected = connection_for(version), estimate_run(version, calibration.rows_to_judge)
+    return {"connection": connection and connection.pk, "cap": cap or usual_cap(expected), "calls": expected.calls}
+
+
+def _start_measuring(actor: Membership, calibration: Calibration, given: dict[str, Any]) -> None:
+    retry_before = calibration.run.verdicts.aggregate(last=Max("id"))["last"] if "calls" in given else None
+    title, project = f"Measuring {calibration.judge_version}", calibration.judge.project
+    start_job(actor, RECORD_JOB, calibration.pk, project, title, retry_before=retry_before or 0, **given)
+
+
+def _run_for(change: Change, calibration: Calibration) -> Run:
+    version = calibration.judge_version
+    if not version.is_external:
+        connection = connection_for(version)
+        return change.add(Run(judge_version=version, imported=False, url=connection.url if connection else ""))
+    run = imported_run(version)
+    if not run or not run.verdicts.filter(item__in=calibration.rows.values("item")).exists():
+        where = f"any {calibration.split} row of {calibration.set_version}"
+        raise Refused(f"{version} has no verdict on {where}. Import its verdicts first.", "set")
+    return run
 
 
 def _check_fit(version: JudgeVersion, target: Set, labelled_under: RubricVersion, bar: BarVersion) -> None:
@@ -100,3 +145,11 @@ def _check_fit(version: JudgeVersion, target: Set, labelled_under: RubricVersion
             "carry_over",
         )
     check_conditions(bar.conditions, version.scale)
+    if version.is_external:
+        if not imported_run(version):
+            raise Refused(f"{version} has no verdicts yet. Import them first.", "version")
+    elif missing := [name for name in version.method.fields if name not in target.fields]:
+        held = ", ".join(target.fields) or "none"
+        raise Refused(f"The judge reads the field “{missing[0]}”, which {target} lacks. Its fields: {held}.", "set")
+    else:
+        connection_for(version)

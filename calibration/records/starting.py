@@ -4,10 +4,12 @@ from django.db import transaction
 
 from calibration.bars.models import Bar, BarVersion
 from calibration.bars.services import bar_from_preset
-from calibration.records.models import Calibration
+from calibration.judging.estimates import Estimate
+from calibration.records.models import Calibration, labelled
 from calibration.records.services import calibrate_current_rows, start_calibration
+from calibration.runs.costs import estimate_run
 from calibration.stats.bars import Preset
-from labelling.labels.counting import mean_the_same
+from labelling.labels.counting import State, mean_the_same
 from labelling.sets import services as sets
 from labelling.sets.models import Set, SetVersion
 from registry.history.versions import newest
@@ -24,6 +26,7 @@ def calibrate(
     split: str,
     bar: Bar | BarVersion | Preset,
     carry_over: bool = False,
+    cap: float | None = None,
 ) -> Calibration | Job:
     """A job where the set has to be frozen first."""
     if isinstance(bar, Preset):
@@ -34,5 +37,13 @@ def calibrate(
     if carry_over and older.rubric_id == newer.rubric_id and not mean_the_same(older, newer):
         sets.carry_over(actor, older, newer)
     if isinstance(set, SetVersion):
-        return start_calibration(actor, version, set, split, bar)
-    return calibrate_current_rows(actor, [version], set, split, bar)
+        return start_calibration(actor, version, set, split, bar, cap)
+    return calibrate_current_rows(actor, [version], set, split, bar, cap)
+
+
+def expected(version: JudgeVersion, rows: Set | SetVersion, split: str) -> Estimate:
+    if version.is_external:
+        return Estimate(0, 0.0)
+    if isinstance(rows, SetVersion):
+        return estimate_run(version, labelled(rows.rows.filter(split=split)))
+    return estimate_run(version, rows.entries.filter(split=split).exclude(state=State.UNLABELLED))

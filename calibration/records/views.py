@@ -4,15 +4,19 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from calibration.records import display, reading, services, starting
-from calibration.records.forms import CalibrationForm
+from calibration.records import display, reading, recalibrating, services, starting
+from calibration.records.forms import CalibrationForm, ResumeForm
 from calibration.records.models import DISAGREEMENTS, Calibration, Record
+from calibration.runs.costs import totals
 from calibration.stats import wording
 from labelling.exposure.door import Door
+from registry.errors import Refused
 from registry.history.versions import newest
 from registry.jobs.services import PAGE_PATIENCE, wait_for
 from registry.judges.views import judge_at
+from registry.teams.models import Project
 from registry.teams.roles import Can
+from registry.web.forms import PageForm
 from registry.web.pages import PageRequest, button, form_page, page, paginate, posted
 
 ROWS_ON_RECORD = 10
@@ -43,7 +47,7 @@ def calibrate(request: PageRequest, slug: str) -> HttpResponse:
         judge=judge,
         version=newest(judge.versions),
         title=f"Calibrate {judge}",
-        action="Fix the bar and measure",
+        action="Fix the bar and measure" if newest(judge.versions).is_external else "Fix the bar and run",
     )
 
 
@@ -53,7 +57,9 @@ def calibration(request: PageRequest, slug: str, number: int) -> HttpResponse:
     if not hasattr(found, "record"):
         wait_for(job := services.job_of(found), PAGE_PATIENCE)
         if not hasattr(found := calibration_at(request, slug, number), "record"):
-            return render(request, "records/pending.html", {"calibration": found, "job": job})
+            form = ResumeForm(initial={"cap": job and job.given.get("cap")})
+            context = {"calibration": found, "job": job, "form": form, "usage": totals(found.run.verdicts.all())}
+            return render(request, "records/pending.html", context)
     return render(request, "records/record.html", _record_page(found, Door(request.actor, found.judge.rubric)))
 
 
@@ -118,5 +124,44 @@ def row(request: PageRequest, slug: str, number: int, pk: int) -> HttpResponse:
 @button(Can.EDIT)
 def resume(request: PageRequest, slug: str, number: int) -> HttpResponse:
     found = calibration_at(request, slug, number)
-    services.resume(request.actor, found)
+    if not (form := ResumeForm(request.POST)).is_valid():
+        raise Refused(f"Spending cap: {form.errors['cap'][0]}")
+    services.resume(request.actor, found, **form.cleaned_data)
     return redirect(found)
+
+
+@button(Can.EDIT)
+def retry_errors(request: PageRequest, slug: str, number: int) -> HttpResponse:
+    return redirect(services.retry_errors(request.actor, calibration_at(request, slug, number)))
+
+
+@page(Can.EDIT)
+def estimate(request: PageRequest, slug: str) -> HttpResponse:
+    """Answers the form that starts a calibration, with a part of a page."""
+    form = CalibrationForm(request.GET, judge_at(request, slug), {})
+    form.is_valid()
+    chosen = [form.cleaned_data.get(name) for name in ("version", "set", "split")]
+    return render(request, "records/estimate.html", {"expected": all(chosen) and starting.expected(*chosen)})
+
+
+@page(Can.EDIT)
+def recalibrate(request: PageRequest) -> HttpResponse:
+    model = request.GET.get("model", "")
+    listed = recalibrating.last_calibrations(request.actor, None if model else request.project, model)
+
+    def start() -> Project:
+        chosen = [last for last in listed if str(last.pk) in request.POST.getlist("last")]
+        messages.success(request, f"Calibrations started: {len(recalibrating.repeat_all(request.actor, chosen))}.")
+        return request.project
+
+    return form_page(
+        request,
+        PageForm(posted(request)),
+        start,
+        "records/recalibrate.html",
+        repeats=[recalibrating.with_estimate(last) for last in listed],
+        model=model,
+        models=sorted(
+            {last.judge_version.method.model for last in recalibrating.last_calibrations(request.actor)} - {""}
+        ),
+    )

@@ -1,9 +1,13 @@
 from django.db import models
+from django.utils import timezone
 
 from labelling.items.models import Item
-from registry.history.models import Erasable, Evidence
+from registry.history.models import Erasable, Evidence, parsed
+from registry.jobs.models import Job
 from registry.judges.models import JudgeVersion
 from registry.judges.outcomes import Answer, Outcome
+from registry.rubrics.models import RubricVersion
+from registry.teams.models import Membership
 
 ORDINARY, SWAPPED = "", "swapped"
 """Variants. Any other is a probe's."""
@@ -14,12 +18,13 @@ class Run(Evidence):
 
     judge_version = models.ForeignKey(JudgeVersion, models.PROTECT, related_name="runs")
     imported = models.BooleanField()
+    url = models.CharField(max_length=500, blank=True, help_text="Where its calls go.")
 
-    chained = [("judge_version_id", "imported")]
+    chained = [("judge_version_id", "imported", "url")]
 
 
 class Verdict(Erasable):
-    """Its content holds the reasoning, and the raw reply. Of the attempts at one call, the last counts."""
+    """Its content holds the reasoning, the request and the raw reply. Of the attempts at one call, the last counts."""
 
     run = models.ForeignKey(Run, models.PROTECT, related_name="verdicts", db_index=False)
     item = models.ForeignKey(Item, models.PROTECT, related_name="verdicts")
@@ -31,11 +36,17 @@ class Verdict(Erasable):
     score = models.FloatField(null=True)
     confidence = models.FloatField(null=True)
     band = models.CharField(max_length=10, blank=True, help_text="A confidence that was given as a word.")
+    served_model = models.CharField(max_length=200, blank=True)
+    input_tokens = models.PositiveBigIntegerField(null=True)
+    output_tokens = models.PositiveBigIntegerField(null=True)
+    cost = models.FloatField(null=True, help_text="US dollars. Null where it is unknown.")
+    seconds = models.FloatField(null=True)
+    invented_quotes = models.PositiveSmallIntegerField(default=0)
 
     chained = [
         (
             *("run_id", "item_id", "variant", "repeat", "attempt", "outcome", "value", "score", "confidence", "band"),
-            "digest",
+            *("served_model", "input_tokens", "output_tokens", "cost", "seconds", "invented_quotes", "digest"),
         )
     ]
 
@@ -51,6 +62,20 @@ class Verdict(Erasable):
     @property
     def reasoning(self) -> str:
         return self.private.get("reasoning", "")
+
+
+class Trial(models.Model):
+    """A method tried on a few rows. Only whoever asked sees it, and it is soon deleted."""
+
+    actor = models.ForeignKey(Membership, models.PROTECT, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
+    rubric_version = models.ForeignKey(RubricVersion, models.PROTECT, related_name="+")
+    method_json = models.TextField()
+    entries = models.JSONField()
+    results_json = models.TextField(blank=True)
+
+    results = parsed("results_json")
 
 
 ANSWER_COLUMNS = ("outcome", "value", "confidence", "band", "score")

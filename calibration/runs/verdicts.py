@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from calibration.judging.consensus import consensus
 from calibration.runs.models import ANSWER_COLUMNS, Run, Verdict, answer_of
 from registry.history.bulk import in_batches
 from registry.judges.models import JudgeVersion
-from registry.judges.outcomes import Answer
+from registry.judges.outcomes import NO_ANSWER, Answer
+from registry.rubrics.scales import Scale
 
 
 class Call(NamedTuple):
@@ -36,3 +38,14 @@ def last_attempts(verdicts: QuerySet[Verdict], item_ids: Sequence[int]) -> dict[
         for item, variant, repeat, pk, attempt, *answer in rows:
             found[Call(item, variant, repeat)] = Attempt(pk, attempt, answer_of(*answer))
     return found
+
+
+def agreed_answer(
+    scale: Scale, attempts: dict[Call, Attempt], item: int, variant: str, repeats: range
+) -> tuple[int | None, Answer, bool]:
+    """The id of a verdict that speaks for an item's repeats, their consensus, and whether they differed."""
+    found = [attempts.get(Call(item, variant, repeat)) for repeat in repeats]
+    answer, unstable = consensus(scale, [attempt.answer if attempt else NO_ANSWER for attempt in found])
+    made = [attempt for attempt in found if attempt]
+    alike = [attempt for attempt in made if attempt.answer.value == answer.value] or made
+    return alike[0].id if alike else None, answer, unstable

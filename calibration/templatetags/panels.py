@@ -2,17 +2,21 @@
 
 from typing import Any
 
+import orjson
 from django import template
 from django.template import Context
 
 from calibration.records import display
 from calibration.records.models import Calibration
 from calibration.records.services import with_pins
+from calibration.runs.costs import dollars
+from calibration.runs.trials import TEST_JOB
 from calibration.site import guidance
 from calibration.stats.catalogue import FIGURES
+from registry.jobs.models import Job
 from registry.judges.models import Judge
 from registry.rubrics.scales import Scale
-from registry.web.pages import paginate
+from registry.web.pages import asked_number, paginate
 
 register = template.Library()
 
@@ -57,3 +61,17 @@ def chief_figures(summary: dict[str, Any]) -> list[display.Line]:
 
 
 register.filter("reservation", display.reservation)
+register.filter("dollars", dollars)
+
+
+@register.filter
+def messages_of(request_text: str) -> list[dict[str, str]]:
+    """A stored request's messages, in either protocol."""
+    request = orjson.loads(request_text)
+    return [*([{"role": "system", "content": request["system"]}] if "system" in request else []), *request["messages"]]
+
+
+@register.simple_tag(takes_context=True)
+def connection_test(context: Context) -> Job | None:
+    asked = asked_number(context["request"], "tested")
+    return context["project"].jobs.filter(kind=TEST_JOB, pk=asked).first() if asked else None

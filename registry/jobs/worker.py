@@ -4,7 +4,7 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 from celery import shared_task
@@ -15,13 +15,17 @@ from django.utils import timezone
 from registry.errors import Refused
 from registry.history.chain import lock_team
 from registry.jobs.models import Job
-from registry.jobs.services import TASK, lease_length
+from registry.jobs.services import TASK, lease_length, send_job
 
 logger = logging.getLogger(__name__)
 
 
 class LeaseLost(Exception):
     """The job was cancelled, or has gone to another worker."""
+
+
+class HandedBack(Exception):
+    """The job waits again, and goes on when it is next sent."""
 
 
 class Lease:
@@ -39,12 +43,23 @@ class Lease:
         self._update(due=timezone.now() + lease_length())
 
     @contextmanager
-    def finishing(self) -> Iterator[None]:
-        """The transaction that writes the job's result. It commits together with the job's end, or not at all."""
+    def writing(self, **columns: Any) -> Iterator[None]:
+        """A transaction that commits only while the job is still this worker's."""
         with transaction.atomic():
             lock_team(self.job.actor.team)
-            self._update(state=Job.State.DONE, lease="")
+            self._update(lapses=0, **columns)
             yield
+
+    def finishing(self) -> AbstractContextManager[None]:
+        """The transaction that writes the job's result. It commits together with the job's end, or not at all."""
+        return self.writing(state=Job.State.DONE, lease="")
+
+    def hand_back(self, send: bool) -> None:
+        """Let the job wait again, then raise `HandedBack`. Unless it is sent, the sweep sends it in time."""
+        with suppress(LeaseLost):
+            self._update(state=Job.State.WAITING, lease="", due=timezone.now() + lease_length())
+            if send:
+                send_job(self.job.pk)
 
     def leave(self, **result: Any) -> None:
         """Say what the job made. Call it while finishing."""
@@ -75,8 +90,8 @@ def work(job_id: int) -> None:
     try:
         with _kept_alive(lease):
             _handlers[lease.job.kind](lease)
-    except LeaseLost:
-        logger.info("Job %s was cancelled or taken over.", job_id)
+    except (LeaseLost, HandedBack):
+        logger.info("Job %s was cancelled, taken over or handed back.", job_id)
     except (Refused, PermissionDenied) as refusal:
         lease.fail(str(refusal))
     except Exception:

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from registry.judges import services
 from registry.judges.method import Method, MethodError
 from registry.judges.models import Judge, JudgeVersion
+from registry.teams.models import Membership
 from registry.web.api import (
     NamedEndpoint,
     NamedSerializer,
@@ -38,12 +39,22 @@ class JudgeSerializer(NamedSerializer):
     rubric = serializers.CharField(source="rubric.slug")
     live = serializers.IntegerField(help_text="The number of the version in use.")
     newest = serializers.IntegerField()
+    connection = serializers.CharField(source="connection.slug", allow_null=True)
+
+
+def connection_named(actor: Membership, data: dict[str, Any]) -> Any:
+    return one_of(actor.team.connections.all(), "connection", slug=data["connection"]) if "connection" in data else None
+
+
+def _connection_field() -> serializers.CharField:
+    return serializers.CharField(required=False, write_only=True, help_text="A slug. By default, the first that fits.")
 
 
 class NewJudgeSerializer(Strict):
     name = serializers.CharField()
     rubric = serializers.CharField(help_text="The rubric's slug.")
     method = MethodField(default=Method, help_text="How it judges. Without a `basis`, it is external.")
+    connection = _connection_field()
 
 
 class JudgeVersionSerializer(VersionSerializer):
@@ -51,6 +62,7 @@ class JudgeVersionSerializer(VersionSerializer):
         source="rubric_version.number", required=False, min_value=1, help_text="By default, the newest."
     )
     method = MethodField(required=False, help_text="By default, that of the newest version.")
+    connection = _connection_field()
     fingerprint = serializers.CharField(read_only=True)
 
 
@@ -59,12 +71,17 @@ class Judges(NamedEndpoint):
     serializer_class = JudgeSerializer
 
     def rows(self) -> QuerySet:
-        return self.project.judges.select_related("rubric").annotate(newest=Max("versions__number")).order_by("name")
+        return (
+            self.project.judges.select_related("rubric", "connection")
+            .annotate(newest=Max("versions__number"))
+            .order_by("name")
+        )
 
     @extend_schema(request=NewJudgeSerializer)
     def create(self, request: Request, **address: Any) -> Response:
         data = self.valid(NewJudgeSerializer)
         rubric = one_of(self.project.rubrics.all(), "rubric", slug=data.pop("rubric"))
+        data["connection"] = connection_named(self.actor, data)
         return self.reply(self.rows().get(pk=services.register_judge(self.actor, rubric, **data).judge_id), 201)
 
 
@@ -82,7 +99,12 @@ class JudgeVersions(VersionEndpoint):
         judge, data = self.parent(), self.valid()
         wording = version_of(judge.rubric, "rubric_version", data.get("rubric_version", {}).get("number"))
         method = data.get("method") or judge.versions.latest("number").method
-        return self.reply(services.revise_judge(self.actor, judge, method, data["note"], wording), 201)
+        return self.reply(
+            services.revise_judge(
+                self.actor, judge, method, data["note"], wording, None, connection_named(self.actor, data)
+            ),
+            201,
+        )
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

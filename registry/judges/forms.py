@@ -1,36 +1,167 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 
-from registry.judges.method import Method
-from registry.judges.models import JudgeVersion
+from registry.judges.method import (
+    AGGREGATIONS,
+    BASES,
+    LABELS,
+    MOST_REPEATS,
+    OPTIONS,
+    VERDICT_FORMATS,
+    VERDICT_TYPES,
+    Basis,
+    Method,
+    MethodError,
+)
+from registry.judges.models import Judge, JudgeVersion
+from registry.judges.providers import EFFORTS
 from registry.judges.services import LONGEST_PROMPT
+from registry.rubrics.checks import as_number, placeholders
 from registry.rubrics.forms import rubric_field
+from registry.rubrics.scales import Kind
 from registry.teams.models import Project
-from registry.web.forms import LongText, VersionedForm
+from registry.web.forms import LongText, ObjectChoice, PageForm, VersionedForm
+
+_LINES = ("steps", "candidates")
 
 
-class JudgeForm(VersionedForm):
-    """Cleans its options into one `method`."""
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]
 
-    model = forms.CharField(required=False, max_length=200, help_text="As its provider names it.")
-    prompt = LongText(
-        rows=8, max_length=LONGEST_PROMPT, help_text="Optional. Kept on record, so that a change shows as a version."
-    )
-    threshold = forms.FloatField(required=False, help_text="Where the judge gives a score: the lowest that passes.")
 
-    field_order = ["name", "rubric"]
+def _bases_with(option: str) -> str:
+    return "basis=" + "|".join(basis for basis, options in OPTIONS.items() if option in options)
 
-    def __init__(self, data: Any, project: Project, version: JudgeVersion | None = None, rubric: str = "") -> None:
-        super().__init__(
-            data, version.method.as_dict() if version else {"rubric": rubric}, version.number if version else None
-        )
-        self.kept = version.method.as_dict() if version else {}
-        if not version:
+
+def _option_fields() -> dict[str, forms.Field]:
+    return {
+        "model": forms.CharField(max_length=200, help_text="As its provider names it."),
+        "system": LongText(max_length=LONGEST_PROMPT),
+        "prompt": LongText(rows=8, max_length=LONGEST_PROMPT, help_text="Write {{answer}} for the field “answer”."),
+        "verdict_format": forms.ChoiceField(choices=list(VERDICT_FORMATS.items())),
+        "verdict_key": forms.CharField(max_length=200),
+        "verdict_type": forms.ChoiceField(choices=list(VERDICT_TYPES.items())),
+        "steps": LongText(
+            max_length=LONGEST_PROMPT, help_text="Optional, one a line. They are frozen with the version."
+        ),
+        "threshold": forms.FloatField(
+            help_text="The lowest score that passes. Criteria: 0.8 unless set. Holistic: 0.6."
+        ),
+        "words": LongText(rows=2, max_length=LONGEST_PROMPT, help_text="One a line, as “correct = pass”."),
+        "score_range": forms.CharField(max_length=50, help_text="As “1 10”. A score outside it is unreadable."),
+        "candidates": LongText(
+            rows=2, max_length=500, help_text="Pairwise, one a line. By default, its last two fields."
+        ),
+        "aggregation": forms.ChoiceField(choices=list(AGGREGATIONS.items())),
+        "repeats": forms.IntegerField(min_value=1, max_value=MOST_REPEATS, help_text="The majority or median counts."),
+        "temperature": forms.FloatField(help_text="A parameter that is left empty is not sent."),
+        "top_p": forms.FloatField(),
+        "top_k": forms.IntegerField(),
+        "seed": forms.IntegerField(),
+        "reasoning_effort": forms.ChoiceField(choices=[("", "Not sent"), *((each, each) for each in EFFORTS)]),
+        "max_tokens": forms.IntegerField(),
+        "logprobs": forms.BooleanField(),
+        "enforce_schema": forms.BooleanField(),
+    }
+
+
+class MethodForm(PageForm):
+    """Cleans into `method` and `connection`, and for a new judge `rubric`. Options of other bases are dropped."""
+
+    advanced = tuple(_option_fields())[list(_option_fields()).index("threshold") :]
+    advanced_title = "Threshold, repeats and model parameters"
+    shown_when = {name: _bases_with(name) for name in _option_fields() if name not in ("model", "threshold")} | {
+        "connection": _bases_with("provider"),
+        "fields": f"basis={Basis.CRITERIA}|{Basis.HOLISTIC}",
+        "other_fields": f"basis={Basis.CRITERIA}|{Basis.HOLISTIC}",
+    }
+
+    def add_method(self, project: Project, version: JudgeVersion | None, rubric: str = "") -> None:
+        self.version, judge = version, version.judge if version else None
+        if not judge:
             self.fields["rubric"] = rubric_field(project)
-            self.order_fields(self.field_order)
+        sets = project.sets.filter(archived=False)
+        own = sets.filter(rubric=judge.rubric) if judge else sets.filter(rubric__slug=rubric) if rubric else sets
+        usual = [name for each in own for name in each.fields]
+        method = version.method if version else Method()
+        known = dict.fromkeys([*method.fields, *usual, *(name for each in sets for name in each.fields)])
+        connections = {each.slug: (each, f"{each} ({each.provider_name})") for each in _connections(project, judge)}
+        self.fields["basis"] = forms.ChoiceField(
+            label="How it judges", choices=list(BASES.items()), widget=forms.RadioSelect
+        )
+        self.fields["connection"] = ObjectChoice(connections or {"": (None, "None yet")}, required=False)
+        options = _option_fields()
+        for name, field in options.items():
+            field.label, field.required = LABELS[name], False
+        self.fields["model"] = options.pop("model")
+        if known:
+            self.fields["fields"] = forms.MultipleChoiceField(
+                label=LABELS["fields"],
+                choices=[(name, name) for name in known],
+                widget=forms.CheckboxSelectMultiple,
+                required=False,
+                help_text="It never sees a label or a note.",
+            )
+        self.fields["other_fields"] = LongText(
+            rows=1 if known else 3, label="Other fields" if known else LABELS["fields"], help_text="One name a line."
+        )
+        self.fields.update(options)
+        self.initial |= self._initial(method) | {"rubric": rubric, "fields": list(method.fields) or usual}
+        self.initial["connection"] = judge.connection.slug if judge and judge.connection else None
+        if connections and not version:
+            self.initial["basis"] = Basis.CRITERIA.value
+
+    @staticmethod
+    def _initial(method: Method) -> dict[str, Any]:
+        return vars(method) | {
+            **{name: "\n".join(getattr(method, name)) for name in _LINES},
+            "words": "\n".join(f"{word} = {label}" for word, label in method.words.items()),
+            "score_range": " ".join(f"{end:g}" for end in method.score_range),
+        }
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        options = {name: data.pop(name, None) for name in ("model", "prompt", "threshold")}
-        return data | {"method": Method.from_dict(self.kept | options)}
+        if self.errors:
+            return data
+        given = {name: data.pop(name) for name in (*_option_fields(), "basis")}
+        listed = [*data.pop("fields", []), *_lines(data.pop("other_fields"))]
+        basis, connection = given["basis"], data["connection"]
+        given |= {name: _lines(given[name]) for name in _LINES}
+        given |= {
+            "provider": connection.provider if connection else "",
+            "fields": self._seen(given, listed),
+            "words": {
+                word.strip(): label.strip()
+                for word, _, label in (each.rpartition("=") for each in _lines(given["words"]))
+            },
+            "score_range": [as_number(end) for end in given["score_range"].split()],
+        }
+        rubric = self.version.judge.rubric if self.version else data["rubric"]
+        if rubric.versions.latest("number").scale.kind == Kind.PAIRWISE:
+            given["candidates"] = given["candidates"] or given["fields"][-2:]
+        try:
+            method = Method.from_dict(
+                {name: value for name, value in given.items() if name in OPTIONS[basis] and value != ""}
+            )
+        except MethodError as error:
+            raise forms.ValidationError({error.field: str(error)}) from error
+        return data | {"method": method, "connection": connection if method.provider else None}
+
+    def _seen(self, given: dict[str, Any], listed: list[str]) -> list[str]:
+        if given["basis"] == Basis.EXTERNAL:
+            return list(self.version.method.fields) if self.version else []
+        return placeholders(f"{given['system']}\n{given['prompt']}") if given["basis"] == Basis.PROMPT else listed
+
+
+def _connections(project: Project, judge: Judge | None) -> Any:
+    return project.team.connections.filter(Q(archived=False) | Q(pk=judge.connection_id if judge else None))
+
+
+class JudgeForm(VersionedForm, MethodForm):
+    def __init__(self, data: Any, project: Project, version: JudgeVersion | None = None, rubric: str = "") -> None:
+        super().__init__(data, editing=version.number if version else None)
+        self.add_method(project, version, rubric)
+        if version:
+            self.fields["note"] = self.fields.pop("note")

@@ -12,6 +12,7 @@ from registry.teams.models import InProject
 
 class Judge(InProject):
     rubric = models.ForeignKey(Rubric, models.PROTECT, related_name="judges")
+    connection = models.ForeignKey("registry.Connection", models.PROTECT, null=True, related_name="judges")
     live = models.PositiveIntegerField(default=1, help_text="The number of the version in use.")
 
 

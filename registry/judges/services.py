@@ -1,3 +1,5 @@
+from typing import Any
+
 from registry.errors import Refused
 from registry.history.canonical import canonical, canonical_bytes, sha256
 from registry.history.chain import record
@@ -21,13 +23,21 @@ def fingerprint(scale: Scale, wording: Wording, method: Method) -> str:
     return sha256(canonical_bytes(parts | {"method": method.as_dict()}))
 
 
-def register_judge(actor: Membership, rubric: Rubric, name: str, method: Method) -> JudgeVersion:
+def register_judge(
+    actor: Membership,
+    rubric: Rubric,
+    name: str,
+    method: Method,
+    connection: Any = None,
+    rubric_version: RubricVersion | None = None,
+) -> JudgeVersion:
     project = rubric.project
     require(actor, Can.EDIT, project)
     with record(actor, "judge.created") as change:
-        judge = project.judges.create(rubric=rubric, **new_name(name, project.judges))
+        judge = project.judges.create(rubric=rubric, connection=connection, **new_name(name, project.judges))
         change.about(judge)
-        return add_version(change, judge.versions, _version(judge, newest(rubric.versions), method, ""))
+        version = draft_version(judge, rubric_version or newest(rubric.versions), method)
+        return add_version(change, judge.versions, version)
 
 
 def revise_judge(
@@ -37,12 +47,16 @@ def revise_judge(
     note: str,
     rubric_version: RubricVersion | None = None,
     based_on: int | None = None,
+    connection: Any = None,
 ) -> JudgeVersion:
     """A new version, on the rubric's newest wording unless another is named."""
     require(actor, Can.EDIT, judge.project)
     with record(actor, "judge.revised") as change:
         change.about(judge)
-        version = _version(judge, rubric_version or newest(judge.rubric.versions), method, note)
+        version = draft_version(judge, rubric_version or newest(judge.rubric.versions), method, note)
+        if connection:
+            judge.connection = connection
+            judge.save(update_fields=["connection"])
         return add_version(change, judge.versions, version, based_on)
 
 
@@ -63,11 +77,21 @@ def make_live(actor: Membership, version: JudgeVersion) -> None:
             change.about(judge, version=version.number)
 
 
-def _version(judge: Judge, rubric: RubricVersion, method: Method, note: str) -> JudgeVersion:
+def use_connection(actor: Membership, judge: Judge, connection: Any) -> None:
+    """Where calls go is no part of a version: each run says which connection it used."""
+    require(actor, Can.EDIT, judge.project)
+    with record(actor, "judge.connected") as change:
+        judge.connection = connection
+        judge.save(update_fields=["connection"])
+        change.about(judge, connection=connection.name)
+
+
+def draft_version(judge: Judge, rubric: RubricVersion, method: Method, note: str = "") -> JudgeVersion:
+    """A checked version that is not saved."""
     try:
         method.validate(rubric.scale, rubric.wording)
     except MethodError as error:
-        raise Refused(str(error), error.field) from error
+        raise Refused(str(error), "connection" if error.field == "provider" else error.field) from error
     stored = canonical(method.as_dict())
     if len(stored) > LONGEST_PROMPT:
         raise Refused(f"A judge's prompts and options hold at most {LONGEST_PROMPT:,} characters together.")

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -33,10 +35,11 @@ def new_judge(request: PageRequest) -> HttpResponse:
         request,
         JudgeForm(posted(request), request.project, rubric=request.GET.get("rubric", "")),
         lambda **data: services.register_judge(request.actor, **data).judge,
+        "judges/form.html",
         title="Register a judge",
-        lead="This judge runs elsewhere. You import its verdicts, and measure them here.",
+        lead="Run it here against a model, or keep it external and import its verdicts.",
         action="Register the judge",
-        tab="judges",
+        trial_url=request.project.url("try-new-judge"),
     )
 
 
@@ -44,14 +47,24 @@ def new_judge(request: PageRequest) -> HttpResponse:
 def edit_judge(request: PageRequest, slug: str) -> HttpResponse:
     found = judge_at(request, slug)
     version = newest(found.versions)
+
+    def save(**data: Any) -> Judge:
+        only_moved = data["method"] == version.method and data["connection"] not in (None, found.connection)
+        if only_moved and version.rubric_version == newest(found.rubric.versions):
+            services.use_connection(request.actor, found, data["connection"])
+        else:
+            services.revise_judge(request.actor, found, **data)
+        return found
+
     return form_page(
         request,
         JudgeForm(posted(request), request.project, version),
-        lambda **data: services.revise_judge(request.actor, found, **data).judge,
+        save,
+        "judges/form.html",
         title=f"Edit {found}",
         lead=f"This makes version {version.number + 1}, on the rubric's newest wording. Change one thing at a time.",
         action="Save as a new version",
-        tab="judges",
+        trial_url=request.project.url("try-judge", slug),
     )
 
 

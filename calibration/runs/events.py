@@ -1,0 +1,1 @@
+SENTENCES = {"run.progressed": "ran version {version} of the judge {name} (verdicts: {verdicts:,})"}
