@@ -140,7 +140,7 @@ def estimate(request: PageRequest, slug: str) -> HttpResponse:
     """Answers the form that starts a calibration, with a part of a page."""
     form = CalibrationForm(request.GET, judge_at(request, slug), {})
     form.is_valid()
-    chosen = [form.cleaned_data.get(name) for name in ("version", "set", "split")]
+    chosen: list[Any] = [form.cleaned_data.get(name) for name in ("version", "set", "split")]
     return render(request, "records/estimate.html", {"expected": all(chosen) and starting.expected(*chosen)})
 
 

@@ -87,7 +87,10 @@ class Calling(threading.Thread):
         await asyncio.gather(*(work() for _ in range(self.turn.concurrency)))
 
     async def _call_next(self, caller: Caller) -> bool:
-        while not self.todo and not (self.no_more or self.winding_down or self.halt):
+        # A call booked far ahead would keep the turn from ending.
+        while not (self.winding_down or self.halt) and (
+            self.turn.booked_ahead() > 1 if self.todo else not self.no_more
+        ):
             await asyncio.sleep(_POLL_SECONDS)
         if self.winding_down or self.halt or not self.todo:
             return False

@@ -45,6 +45,10 @@ class Turn:
         self.concurrency = connection.concurrency if connection else 1
         self._began = time.monotonic()
 
+    def booked_ahead(self) -> float:
+        """Seconds until the connection's rate allows a call that is not booked yet."""
+        return self.connection.next_call - time.time() if self.connection and self.connection.calls_a_minute else 0
+
     def wait_before_call(self) -> float:
         """Book a call, and say how many seconds it has to wait for the connection's rate."""
         if not (self.connection and self.connection.calls_a_minute):

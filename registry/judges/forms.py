@@ -108,7 +108,7 @@ class MethodForm(PageForm):
             rows=1 if known else 3, label="Other fields" if known else LABELS["fields"], help_text="One name a line."
         )
         self.fields.update(options)
-        self.initial |= self._initial(method) | {"rubric": rubric, "fields": list(method.fields) or usual}
+        self.initial.update(self._initial(method), rubric=rubric, fields=list(method.fields) or usual)
         self.initial["connection"] = judge.connection.slug if judge and judge.connection else None
         if connections and not version:
             self.initial["basis"] = Basis.CRITERIA.value

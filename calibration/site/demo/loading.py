@@ -4,23 +4,33 @@ from django.conf import settings
 from django.db import transaction
 
 from calibration.records.models import Calibration
+from calibration.site.demo.model import start_model
 from calibration.site.demo.search import load_search
 from calibration.site.demo.steps import start_team
 from calibration.site.demo.support import load_support
+from registry.connections.models import Connection
+from registry.connections.services import change_connection, create_connection
 from registry.errors import Refused
 from registry.teams.joining import sign_in_link
 from registry.teams.models import Membership, Team
-from registry.teams.roles import Role
+from registry.teams.roles import Can, Role
 
+_CONNECTION = "Demo rules (no real model)"
 _TEAMS = {"Support": load_support, "Search": load_search}
 
 
 def prepare() -> list[tuple[str, str]]:
     """A description and a link for each of the demo's users, the main one first."""
     loaded = settings.HOME / "demo-loaded"
+    url = start_model()
+    for connection in Connection.objects.filter(name=_CONNECTION):
+        founder = connection.team.memberships.earliest("id")
+        if founder.can(Can.MANAGE):
+            change_connection(founder, connection, url=url)
     if not Team.objects.exists():
         with transaction.atomic():
             teams = {name: start_team(name) for name in _TEAMS}
+            create_connection(teams["Support"][Role.OWNER], _CONNECTION, "compatible", url=url)
         for name, load in _TEAMS.items():
             load(teams[name])
         loaded.touch()

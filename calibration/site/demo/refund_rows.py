@@ -20,12 +20,8 @@ class Kind(NamedTuple):
     label: str
     note: str
     answers: tuple[str, ...]
-    verdicts: tuple[str, str]
-    """Of the judge's versions 1 and 2."""
-    reasons: tuple[str, str]
 
 
-_STATES_IT = "The answer says where this refund stands, and it matches the record."
 KINDS = {
     "paid": Kind(
         PASS,
@@ -34,8 +30,6 @@ KINDS = {
             "Yes. We paid **€{amount}** for order {order} back to your card on {day} December.",
             "Your refund of €{amount} went out on {day} December. Your bank may take two more days to show it.",
         ),
-        (PASS, PASS),
-        (_STATES_IT, _STATES_IT),
     ),
     "pending": Kind(
         PASS,
@@ -44,15 +38,11 @@ KINDS = {
             "Not yet. The {thing} reached us on {day} December and is being checked. We pay as soon as that is done.",
             "The refund for order {order} is approved, but not paid yet. It leaves with our next payment run.",
         ),
-        (PASS, PASS),
-        (_STATES_IT, _STATES_IT),
     ),
     "buried": Kind(
         PASS,
         "The status is there, in the third sentence.",
         ("Thanks for waiting, and sorry about the {thing}. I know it is a nuisance. We paid on {day} December.",),
-        (FAIL, PASS),
-        ("The reply only apologises to the customer.", _STATES_IT),
     ),
     "general": Kind(
         FAIL,
@@ -60,11 +50,6 @@ KINDS = {
         (
             "Most refunds arrive within a week.",
             "Refunds usually take five to seven working days once a parcel is back with us.",
-        ),
-        (PASS, FAIL),
-        (
-            "Gives a time frame, which serves as a status.",
-            "A general remark on refund times, and no status of this refund.",
         ),
     ),
     "evasive": Kind(
@@ -74,15 +59,11 @@ KINDS = {
             "You can read about returns in our help centre.",
             "Thank you for your message! Is there anything else I can do?",
         ),
-        (FAIL, FAIL),
-        ("The answer gives no status.", "The answer gives no status."),
     ),
     "invented": Kind(
         FAIL,
         "The record says that it has not been paid.",
         ("Good news: your €{amount} was paid on {day} December.",),
-        (FAIL, FAIL),
-        ("The answer says paid, and the record says not yet.", "The answer says paid, and the record says not yet."),
     ),
 }
 DEVELOPMENT = {"paid": 8, "pending": 5, "buried": 1, "general": 4, "evasive": 7, "invented": 5}
@@ -119,7 +100,4 @@ def _row(random: Random, name: str, order: int) -> dict[str, Any]:
     }
     if name == "general" and order % 4 == 0:
         row |= {RATERS[1]: PASS, "decided": FAIL, "why": "A usual time frame is not this refund's status."}
-    for number, (verdict, reason) in enumerate(zip(kind.verdicts, kind.reasons, strict=True), 1):
-        sureness = random.uniform(0.8, 0.99) if verdict == kind.label else random.uniform(0.55, 0.85)
-        row |= {f"verdict {number}": verdict, f"reasoning {number}": reason, f"confidence {number}": round(sureness, 2)}
     return row

@@ -57,7 +57,7 @@ def _calibrate(
 ) -> None:
     rubric = create_rubric(editor, project, name, Scale.parse(scale), wording).rubric
     version = register_judge(editor, rubric, mapping.judges[0].name, Method(model="demo-judge", prompt=MADE_UP))
-    bar, target = bar_from_preset(editor, rubric, "ranking"), create_set(editor, rubric, f"{name} (demo data)")
+    bar, target = bar_from_preset(editor, rubric, "ranking"), create_set(editor, rubric, f"{name} (model-written)")
     load(editor, target, rows, mapping, blind="yes", sampled="generated")
     measure(editor, version, target, Split.DEVELOPMENT.value, bar)
 

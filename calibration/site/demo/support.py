@@ -1,11 +1,12 @@
 """The support team. Version 1 of its judge takes a general remark for a status, and version 2 doesn't."""
 
 from calibration.bars.services import bar_from_preset
+from calibration.site.demo.model import MODEL, SHARPER
 from calibration.site.demo.refund_rows import DEVELOPMENT, HELD_OUT, refund_rows
-from calibration.site.demo.steps import MADE_UP, RATERS, Members, load, measure
+from calibration.site.demo.steps import RATERS, Members, load, measure
 from labelling.items.splits import Split
 from labelling.sets.services import carry_over, create_set
-from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
+from labelling.tables.mapping import Mapping, RaterColumns
 from registry.judges.method import Method
 from registry.judges.services import follow_rubric, make_live, register_judge
 from registry.rubrics.scales import Scale
@@ -15,7 +16,7 @@ from registry.teams.roles import Role
 from registry.teams.services import create_project
 
 _STATUS = "Does the answer give the refund's status?"
-_SHARPER = f"{_STATUS} It must be about this refund: a general remark on refund times is no status."
+_SHARPER = f"{_STATUS} It must be about this refund: {SHARPER}."
 _TRUE = Criterion("true", "Does all that the answer says agree with the order's record?")
 _LABELS = Mapping(
     id="id",
@@ -27,29 +28,27 @@ _LABELS = Mapping(
 )
 
 
-def _verdicts(number: int) -> Mapping:
-    columns = {part: f"{part} {number}" for part in ("verdict", "reasoning", "confidence")}
-    return Mapping(id="id", judges=(JudgeColumns("refund-status", threshold=None, **columns),))
-
-
 def load_support(members: Members) -> None:
     editor, scale = members[Role.MAINTAINER], Scale.parse("pass-fail")
     project = create_project(editor, "Assistant")
     wording = create_rubric(editor, project, "Refund status", scale, Wording("", (Criterion("status", _STATUS), _TRUE)))
     rubric = wording.rubric
-    first = register_judge(editor, rubric, "refund-status", Method(model="demo-judge", prompt=MADE_UP))
+    first = register_judge(
+        editor,
+        rubric,
+        "refund-status",
+        Method(basis="criteria", provider="compatible", model=MODEL, fields=_LABELS.fields),
+    )
     bar = bar_from_preset(editor, rubric, "release-gate")
-    answers = create_set(editor, rubric, "Refund answers (demo data)")
+    answers = create_set(editor, rubric, "Refund answers (model-written)")
     development, held_out = refund_rows(DEVELOPMENT, 4400), refund_rows(HELD_OUT, 5100)
     load(editor, answers, development, _LABELS, blind="yes", sampled="generated")
     load(editor, answers, held_out, _LABELS, blind="yes", sampled="generated", split=Split.HELD_OUT.value)
-    load(editor, answers, development, _verdicts(1))
     measure(editor, first, answers, Split.DEVELOPMENT.value, bar)
 
     sharper = Wording("", (Criterion("status", _SHARPER), _TRUE))
     carry_over(editor, wording, revise_rubric(editor, rubric, scale, sharper, "A usual time frame is not a status."))
     second = follow_rubric(editor, first.judge)
-    load(editor, answers, development + held_out, _verdicts(2))
     measure(editor, second, answers, Split.DEVELOPMENT.value, bar)
     measure(editor, second, answers, Split.HELD_OUT.value, bar)
     make_live(editor, second)
