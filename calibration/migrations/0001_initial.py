@@ -137,6 +137,14 @@ class Migration(migrations.Migration):
                 ("reference", models.CharField(blank=True, max_length=60)),
                 ("outcome", models.CharField(max_length=20)),
                 ("value", models.CharField(blank=True, max_length=60)),
+                (
+                    "doubt",
+                    models.CharField(
+                        blank=True,
+                        choices=[("unstable", "Its repeats differ"), ("order-dependent", "The two orders differ")],
+                        max_length=20,
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
@@ -147,10 +155,21 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("imported", models.BooleanField()),
+                ("url", models.CharField(blank=True, help_text="Where its calls go.", max_length=500)),
             ],
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("method_json", models.TextField()),
+                ("entries", models.JSONField()),
+                ("results_json", models.TextField(blank=True)),
+            ],
         ),
         migrations.CreateModel(
             name="UploadPart",
@@ -191,6 +210,12 @@ class Migration(migrations.Migration):
                     "band",
                     models.CharField(blank=True, help_text="A confidence that was given as a word.", max_length=10),
                 ),
+                ("served_model", models.CharField(blank=True, max_length=200)),
+                ("input_tokens", models.PositiveBigIntegerField(null=True)),
+                ("output_tokens", models.PositiveBigIntegerField(null=True)),
+                ("cost", models.FloatField(help_text="US dollars. Null where it is unknown.", null=True)),
+                ("seconds", models.FloatField(null=True)),
+                ("invented_quotes", models.PositiveSmallIntegerField(default=0)),
             ],
         ),
     ]

@@ -174,6 +174,27 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="trial",
+            name="actor",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
+            ),
+        ),
+        migrations.AddField(
+            model_name="trial",
+            name="job",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.job"
+            ),
+        ),
+        migrations.AddField(
+            model_name="trial",
+            name="rubric_version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.rubricversion"
+            ),
+        ),
+        migrations.AddField(
             model_name="uploadpart",
             name="upload",
             field=models.ForeignKey(

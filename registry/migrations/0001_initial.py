@@ -13,6 +13,33 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Connection",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("slug", models.SlugField(allow_unicode=True, db_index=False, max_length=100)),
+                ("archived", models.BooleanField(default=False)),
+                ("provider", models.CharField(max_length=20)),
+                ("url", models.CharField(max_length=500)),
+                ("encrypted_key", models.TextField(blank=True)),
+                ("allow_private", models.BooleanField(default=False, help_text="Whether the operator gave this URL.")),
+                ("context_tokens", models.PositiveIntegerField(null=True)),
+                ("concurrency", models.PositiveIntegerField(default=8)),
+                ("calls_a_minute", models.PositiveIntegerField(null=True)),
+                (
+                    "holder",
+                    models.CharField(blank=True, help_text="The lease of the job whose turn it is.", max_length=32),
+                ),
+                (
+                    "next_call",
+                    models.FloatField(default=0, help_text="When the rate allows another call, as Unix time."),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
             name="Project",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -176,6 +203,15 @@ class Migration(migrations.Migration):
                 ("archived", models.BooleanField(default=False)),
                 ("live", models.PositiveIntegerField(default=1, help_text="The number of the version in use.")),
                 (
+                    "connection",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="judges",
+                        to="registry.connection",
+                    ),
+                ),
+                (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="%(class)ss", to="registry.project"
@@ -314,6 +350,13 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.AddField(
+            model_name="connection",
+            name="team",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="connections", to="registry.team"
+            ),
+        ),
         migrations.CreateModel(
             name="Token",
             fields=[
@@ -427,5 +470,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="event",
             constraint=models.UniqueConstraint(fields=("team", "number"), name="one_event_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="connection",
+            constraint=models.UniqueConstraint(fields=("team", "slug"), name="one_connection_per_slug"),
         ),
     ]
