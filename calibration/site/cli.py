@@ -1,27 +1,30 @@
-"""The `judge-registry` command. Anything that isn't listed here goes to Django's own commands."""
+"""The `judge-registry` command. Each module of `commands` that has a `run` is one; other names go to Django."""
 
 import argparse
 import importlib
 import os
+import pkgutil
 import sys
 from importlib.metadata import version
+from types import ModuleType
 
-COMMANDS = ["serve", "compare", "token", "link", "verify"]
+from calibration.site import commands
+
 BAD_INPUT = 2
 
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "calibration.site.settings")
-    name = arguments[0] if arguments else ""
-    if name and name not in COMMANDS and not name.startswith("-"):
+    name = arguments[0] if arguments and not arguments[0].startswith("-") else ""
+    try:
+        if found := _commands(name):
+            options = _parser(found).parse_args(arguments)
+            return options.run(options)
         from django.core.management import execute_from_command_line
 
         execute_from_command_line(["judge-registry", *arguments])
         return 0
-    options = _parser([name] if name in COMMANDS else COMMANDS).parse_args(arguments)
-    try:
-        return options.run(options)
     except BrokenPipeError:
         return 0
     except (ValueError, OSError) as error:
@@ -29,13 +32,19 @@ def main(arguments: list[str] | None = None) -> int:
         return BAD_INPUT
 
 
-def _parser(names: list[str]) -> argparse.ArgumentParser:
+def _commands(only: str) -> dict[str, ModuleType]:
+    """Given a name, this imports no other command, so that each starts quickly."""
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__) if only in ("", module.name)]
+    modules = {name: importlib.import_module(f"{commands.__name__}.{name}") for name in names}
+    return {name: module for name, module in modules.items() if hasattr(module, "run")}
+
+
+def _parser(modules: dict[str, ModuleType]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="judge-registry", description="Measure LLM judges against people.")
     parser.add_argument("--version", action="version", version=version("judge-registry"))
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name in names:
-        module = importlib.import_module(f"calibration.site.commands.{name}")
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+    choices = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, module in modules.items():
+        command = choices.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser

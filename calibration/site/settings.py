@@ -18,6 +18,7 @@ _ASSETS = _HERE if (_HERE / "templates").is_dir() else _HERE.parent.parent
 DEBUG = False
 SECRET_KEY = key(HOME, "session")
 ENCRYPTION_KEY = key(HOME, "encryption")
+SIGNING_KEY = key(HOME, "signing")
 
 PUBLIC_URL = public_url(HOME)
 _public = urlsplit(PUBLIC_URL)
