@@ -15,6 +15,14 @@ Cell = str | list[Any] | dict[str, Any]
 Records = Callable[[], Iterator[tuple[int, list[Any]]]]
 """Gives a file's numbered rows afresh on each call, titles and header included."""
 
+
+class _Absent(str):
+    pass
+
+
+ABSENT = _Absent()
+"""An empty cell, where the source says that the item has no such field at all."""
+
 TOO_LONG = f"a cell holds more than {LONGEST_CELL:,} characters. Shorten it."
 TOO_DEEP = f"a value is nested more than {DEEPEST_NESTING} levels deep. Flatten it."
 

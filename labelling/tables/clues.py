@@ -39,6 +39,7 @@ SLICES = _words(
 )
 GROUPS = _words("group conversation thread session query qid")
 IDS = _words("id uid uuid key")
+ITEMS = _words("item example sample row record case test")
 METADATA = _words("date time timestamp created updated latency cost token name email by")
 
 _KNOWN = MODELS | JUDGES | PEOPLE | REFERENCES | PARTS | FIELDS | SLICES | GROUPS | IDS | METADATA

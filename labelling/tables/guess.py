@@ -11,8 +11,8 @@ from labelling.tables.clues import Column
 from labelling.tables.errors import TableError, shortened
 from labelling.tables.limits import is_plain
 from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns, position
-from labelling.tables.reader import Table
-from labelling.tables.words import read_rank, read_split
+from labelling.tables.table import Table
+from labelling.tables.words import is_outcome, read_rank, read_split
 from registry.rubrics.scales import CANNOT_JUDGE, UNCLEAR, Kind, Scale, ScaleError, fold
 
 SAMPLE_ROWS = 300
@@ -21,7 +21,6 @@ SCALE_SAMPLE_ROWS = 5_000
 _PASS_FAIL, _PAIRWISE = Scale.parse("pass-fail"), Scale.parse("pairwise")
 _REMARKS = clues.NOTES | clues.REASONINGS
 _ANSWERS = clues.LABELS | clues.VERDICTS
-_ITEM_WORDS = frozenset(["item", "example", "sample", "row", "record", "case", "test"])
 
 
 def survey(table: Table) -> dict[str, list[str]]:
@@ -34,14 +33,23 @@ def survey(table: Table) -> dict[str, list[str]]:
 
 def guess_mapping(table: Table, scale: Scale | None = None, judges: Sequence[str] = ()) -> Mapping:
     """Guess each column's role. `judges` names those already registered."""
+    columns = sample_columns(table, scale)
+    if table.declared is None:
+        return _Guess(list(columns.values()), scale, judges).mapping()
+    guess = _Guess([columns[header] for header in table.undeclared if header in columns], scale, judges)
+    return guess.beside(table.declared, columns)
+
+
+def sample_columns(table: Table, scale: Scale | None = None) -> dict[str, Column]:
     values = _first_values(table, list(filter(is_plain, table.headers)), SAMPLE_ROWS)
-    return _Guess([Column(header, found, scale) for header, found in values.items()], scale, judges).mapping()
+    return {header: Column(header, found, scale) for header, found in values.items()}
 
 
 def guess_scale(table: Table, mapping: Mapping) -> Scale:
     """The scale that people's labels suggest, or the judges' verdicts where there are no labels."""
     columns = [column for column in (mapping.reference, *(rater.label for rater in mapping.raters)) if column]
     verdicts = [judge.verdict for judge in mapping.judges if judge.verdict]
+    verdicts += [column for column in table.unassigned if is_plain(column)]
     found = _first_values(table, columns + verdicts, SCALE_SAMPLE_ROWS)
     own = {fold(word): label for word, label in mapping.words.items()}
 
@@ -78,7 +86,7 @@ def _first_values(table: Table, columns: Sequence[str], rows: int) -> dict[str, 
     with suppress(TableError):
         for _, cells in islice(table.rows(), rows):
             for column, at in positions.items():
-                if text := as_text(cells[at]).strip():
+                if (text := as_text(cells[at]).strip()) and not (text[0] == "(" and is_outcome(text)):
                     values[column].append(text)
     return values
 
@@ -120,6 +128,30 @@ class _Guess:
             judges=judges,
         )
 
+    def beside(self, declared: Mapping, columns: dict[str, Column]) -> Mapping:
+        """The roles that a source declares, with guesses for the columns that were its user's own."""
+        guessed = self.mapping()
+        return Mapping(
+            id=guessed.id or declared.id,
+            fields=tuple(header for header in columns if header in guessed.fields + declared.fields),
+            raters=declared.raters + guessed.raters,
+            reference=declared.reference or guessed.reference,
+            reference_note=declared.reference_note or guessed.reference_note,
+            slices=declared.slices + guessed.slices,
+            group=declared.group or guessed.group,
+            ranks=declared.ranks + guessed.ranks,
+            split=declared.split or guessed.split,
+            judges=tuple(self._fitted(judge, columns) for judge in declared.judges) + guessed.judges,
+        )
+
+    def _fitted(self, judge: JudgeColumns, columns: dict[str, Column]) -> JudgeColumns:
+        judge = replace(judge, name=self.registered.get(tuple(clues.tokens(judge.name)), judge.name))
+        if self.scale and self.scale.kind != Kind.PAIRWISE:
+            judge = replace(judge, swapped="")
+        if judge.score:
+            return replace(judge, score="") if self.scale and self.scale.kind != Kind.PASS_FAIL else judge
+        return self._as_score(judge, columns[judge.verdict]) if judge.verdict in columns else judge
+
     def _take(self, fits: Callable[[Column], bool], most: int | None = None) -> list[Column]:
         taken = list(islice(filter(fits, self.free), most))
         self.free = [column for column in self.free if column not in taken]
@@ -131,7 +163,7 @@ class _Guess:
     def _id(self) -> str:
         """A trace's id names the item if it never repeats. A conversation's or a rater's never does."""
         others = clues.GROUPS | clues.PEOPLE | clues.JUDGES | clues.MODELS | clues.FIELDS | {"user", "customer"}
-        return self._take_one(lambda c: c.says(clues.IDS) and c.says_only(clues.IDS | _ITEM_WORDS)) or self._take_one(
+        return self._take_one(lambda c: c.says(clues.IDS) and c.says_only(clues.IDS | clues.ITEMS)) or self._take_one(
             lambda c: c.tokens[-1:] == ["id"] and c.is_unique and not c.says(others)
         )
 

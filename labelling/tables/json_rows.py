@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from labelling.tables.cells import TOO_DEEP, Cell, Records, encodable, from_json, is_conversation
+from labelling.tables.cells import ABSENT, TOO_DEEP, Cell, Records, encodable, from_json, is_conversation
 from labelling.tables.errors import TableError, quoted
 from labelling.tables.layout import check_size
 from labelling.tables.text import Text
@@ -18,21 +18,23 @@ _ASIDE = re.compile(r"\s*($|#|//|```)")
 """An empty line, a comment, or the fence that a chat puts around a file."""
 _ROW_LISTS = ("data", "rows", "items", "records", "results", "examples", "samples")
 
-_Objects = Callable[[], Iterator[tuple[int, Any]]]
+Objects = Callable[[], Iterator[tuple[int, Any]]]
 
 
 def is_json(text: Text) -> bool:
     return any(_OPENING.match(line) for line in _first_lines(text, 1))
 
 
-def json_records(text: Text) -> tuple[list[str], Records]:
-    """The keys in order of first use, and the rows."""
+def json_objects(text: Text) -> Objects:
+    """The file's numbered rows. A document that wraps none is the only row."""
     opening = [line.lstrip()[0] for line in _first_lines(text, 2)]
-    objects: _Objects
     if set(opening) == {"{"} and (len(opening) > 1 or _ASIDE.match(next(iter(text)))):
-        objects = partial(_lines, text)
-    else:
-        objects = partial(enumerate, _document_rows(_parse("".join(text))), 1)
+        return partial(_lines, text)
+    return partial(enumerate, _document_rows(parse("".join(text))), 1)
+
+
+def json_records(objects: Objects) -> tuple[list[str], Records]:
+    """The keys in order of first use, and the rows."""
     keys: dict[str, Any] = {}
     for count, (number, row) in enumerate(objects(), 1):
         if not isinstance(row, dict):
@@ -42,10 +44,10 @@ def json_records(text: Text) -> tuple[list[str], Records]:
     return [encodable(key) for key in keys], partial(_records, objects, list(keys))
 
 
-def _records(objects: _Objects, keys: list[str]) -> Iterator[tuple[int, list[Cell]]]:
+def _records(objects: Objects, keys: list[str]) -> Iterator[tuple[int, list[Cell]]]:
     for number, row in objects():
         try:
-            cells = [from_json(row.get(key, "")) for key in keys]
+            cells = [from_json(row.get(key, ABSENT)) for key in keys]
         except TableError as error:
             raise TableError(f"Row {number}: {error}") from None
         yield number, cells
@@ -56,7 +58,7 @@ def _first_lines(text: Text, count: int) -> Iterator[str]:
 
 
 def _lines(text: Text) -> Iterator[tuple[int, Any]]:
-    return ((number, _parse(line, number)) for number, line in enumerate(text, 1) if not _ASIDE.match(line))
+    return ((number, parse(line, number)) for number, line in enumerate(text, 1) if not _ASIDE.match(line))
 
 
 def _document_rows(document: Any) -> list[Any]:
@@ -87,7 +89,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_object, strict=False)
 
 
-def _parse(source: str, line: int = 0) -> Any:
+def parse(source: str, line: int = 0) -> Any:
     place = f"Line {line}" if line else "In the file"
     try:
         return _DECODER.decode(source)

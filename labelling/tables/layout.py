@@ -21,6 +21,11 @@ class Layout(NamedTuple):
     used: list[int]
     """The positions of the columns that have a name, or a value in the first rows."""
 
+    @classmethod
+    def of(cls, headers: list[str]) -> "Layout":
+        """For records that hold no header row."""
+        return cls(0, headers, list(range(len(headers))))
+
 
 def check_size(rows: int, columns: int) -> None:
     if rows > MOST_ROWS:

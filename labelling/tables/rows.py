@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
-from labelling.tables.cells import Cell, as_text, is_blank, read_number, unpack_list
+from labelling.tables.cells import ABSENT, Cell, as_text, is_blank, read_number, unpack_list
 from labelling.tables.errors import TableError, quoted
+from labelling.tables.exported import RANK, SLICE
 from labelling.tables.limits import PLAIN_NAME, is_plain
 from labelling.tables.mapping import JudgeColumns, Mapping, position
 from labelling.tables.reader import Table
@@ -60,6 +61,7 @@ class _RowReader:
         # A role left unmapped reads an empty cell that is added to every row.
         self.at[""] = len(table.headers)
         self.fields = [(column.strip(), self.at[column]) for column in mapping.fields]
+        self.slices = [(column.strip().removeprefix(SLICE), self.at[column]) for column in mapping.slices]
         self.number = 0
 
     def rows(self) -> Iterator[Row]:
@@ -116,6 +118,8 @@ class _RowReader:
         values, has_text = {}, False
         for name, at in self.fields:
             value = cells[at]
+            if value is ABSENT and self.table.source:
+                continue
             if "[" in value and isinstance(value, str) and not self.table.nested:
                 value = unpack_list(value)
             values[name] = value
@@ -137,14 +141,14 @@ class _RowReader:
         return label or None
 
     def _slices(self, texts: list[str]) -> dict[str, str]:
-        return {column.strip(): value for column in self.mapping.slices if (value := texts[self.at[column]].strip())}
+        return {name: value for name, at in self.slices if (value := texts[at].strip())}
 
     def _ranks(self, texts: list[str]) -> dict[str, int]:
         ranks = {}
         for column in self.mapping.ranks:
             word = texts[self.at[column]]
             if rank := read_rank(word):
-                ranks[column.strip()] = rank
+                ranks[column.strip().removeprefix(RANK)] = rank
             elif word.strip():
                 self._problem(column, f"{quoted(word)} is not a rank. Use a whole number from 1 up, or no value.")
         return ranks

@@ -6,6 +6,12 @@ from labelling.tables.cells import read_number
 from registry.judges.outcomes import CONFIDENCE_BANDS, Answer, Outcome
 from registry.rubrics.scales import CANNOT_JUDGE, FAIL, PASS, UNCLEAR, Scale, fold
 
+
+def outcome_word(outcome: str) -> str:
+    """How a verdict's cell says why it holds no label."""
+    return f"({outcome})"
+
+
 SPLITS = {
     **dict.fromkeys(["development", "dev", "train", "training", "validation", "val"], "development"),
     **dict.fromkeys(["heldout", "holdout", "test"], "held-out"),
@@ -15,6 +21,7 @@ SPLITS = {
 }
 _ABSTENTIONS = frozenset([CANNOT_JUDGE, "cannot_judge", "can't judge", "abstain", "abstained"])
 _UNREADABLE, _ABSTAINED = Answer(Outcome.UNREADABLE), Answer(Outcome.ABSTAINED)
+_OUTCOMES = {outcome_word(outcome): Answer(outcome) for outcome in Outcome if outcome != Outcome.JUDGED}
 _CACHED_WORDS = 1024
 _HIGHEST_RANK = 1_000_000_000
 
@@ -43,7 +50,7 @@ class Vocabulary:
             return None
         if label and label != UNCLEAR:
             return Answer(Outcome.JUDGED, label)
-        return _ABSTAINED if fold(word) in _ABSTENTIONS or _spelling(word) in self._own else _UNREADABLE
+        return _ABSTAINED if _spelling(word) in self._own else _unjudged(fold(word))
 
 
 def scored_answer(word: str, threshold: float) -> Answer | None:
@@ -53,7 +60,15 @@ def scored_answer(word: str, threshold: float) -> Answer | None:
         return Answer(Outcome.JUDGED, PASS if score >= threshold else FAIL, score=score)
     if not (folded := fold(word)):
         return None
-    return _ABSTAINED if folded in _ABSTENTIONS else _UNREADABLE
+    return _unjudged(folded)
+
+
+def is_outcome(word: str) -> bool:
+    return fold(word) in _OUTCOMES
+
+
+def _unjudged(folded: str) -> Answer:
+    return _ABSTAINED if folded in _ABSTENTIONS else _OUTCOMES.get(folded, _UNREADABLE)
 
 
 def read_confidence(word: str) -> float | str | None:

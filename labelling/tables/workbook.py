@@ -28,6 +28,10 @@ class Sheet(NamedTuple):
     """The name of every sheet that is not empty."""
 
 
+def is_zip(data: bytes) -> bool:
+    return data.startswith(_ZIP)
+
+
 def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_OFFICE))
 

@@ -107,7 +107,7 @@ def test_too_many_bytes_are_refused(monkeypatch):
 
 @pytest.mark.parametrize("data", [CSV, jsonl(*OBJECTS)])
 def test_too_many_rows_are_refused(monkeypatch, data):
-    for module in (reader, layout):
+    for module in (table, layout):
         monkeypatch.setattr(module, "MOST_ROWS", 1)
     with pytest.raises(TableError, match="more than 1 rows"):
         grid(data)

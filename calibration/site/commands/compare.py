@@ -13,6 +13,7 @@ from calibration.stats.rows import Row
 from labelling.tables import rows as table_rows
 from labelling.tables.errors import TableError, quoted
 from labelling.tables.guess import guess_mapping
+from labelling.tables.joining import join
 from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
 from labelling.tables.reader import Table, read_table
 from labelling.tables.report import Report
@@ -24,7 +25,7 @@ BAR_NOT_MET = 1
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="a CSV, TSV, XLSX, JSON or JSON Lines file")
+    add("files", type=Path, nargs="+", metavar="FILE", help="a table or a tool's export; later files add columns")
     add("--sheet", default="", metavar="NAME", help="the sheet of a workbook that has several")
     add("--bar", choices=list(PRESETS), metavar="PRESET", help="exit 1 unless this bar is met: " + ", ".join(PRESETS))
     add("--json", action="store_true", help="print the figures as JSON")
@@ -54,7 +55,7 @@ def run(options: argparse.Namespace) -> int:
 
     scale = Scale.parse(options.scale, options.pass_mark)
     conditions = PRESETS[options.bar].conditions(scale) if options.bar else []
-    table = read_table(options.file.read_bytes(), options.file.name, options.sheet)
+    table, unmatched = _table(options)
     mapping, reading = _mapping(options, table, scale), Report()
     ratings = line_up(scale, _rows(table_rows.read_rows(table, mapping, scale, reading), mapping, scale))
     if reading.problems:
@@ -65,17 +66,30 @@ def run(options: argparse.Namespace) -> int:
         result["bar"] = {"preset": options.bar, **assess(conditions, result)}
     if reading.repeats:
         result["repeated_rows"] = reading.repeats
+    if unmatched:
+        result["unmatched_rows"] = unmatched
     print(json.dumps(result, indent=1, allow_nan=False) if options.json else report(scale, result))
     return BAR_NOT_MET if options.bar and result["bar"]["outcome"] != MET else 0
 
 
-def _mapping(options: argparse.Namespace, table: Table, scale: Scale) -> Mapping:
+def _table(options: argparse.Namespace) -> tuple[Table, dict[str, list[int]]]:
+    """The files as one table, and each later file's rows that match none of the first."""
+    table, *others = (read_table(file.read_bytes(), file.name, options.sheet) for file in options.files)
+    unmatched = {}
+    for file, other in zip(options.files[1:], others, strict=True):
+        table, numbers = join(table, other, file.name, options.id or "")
+        if numbers:
+            unmatched[str(file)] = sorted(numbers)
+    return table, unmatched
 
+
+def _mapping(options: argparse.Namespace, table: Table, scale: Scale) -> Mapping:
+    group = options.group or (table.declared.group if table.declared else "")
     if not (options.human or options.reference):
         raise TableError(
             "There is nothing to compare the judge with. Name people's labels with --human or --reference."
         )
-    if options.rank and not (options.group and rankable(scale)):
+    if options.rank and not (group and rankable(scale)):
         raise TableError("--rank needs --query, and a graded or pass-fail scale.")
     words = {}
     for pair in options.word:
@@ -97,7 +111,7 @@ def _mapping(options: argparse.Namespace, table: Table, scale: Scale) -> Mapping
         raters=tuple(RaterColumns(column, column) for column in options.human),
         reference=options.reference,
         slices=tuple(options.slice),
-        group=options.group,
+        group=group,
         ranks=tuple(options.rank),
         judges=(judge,),
         words=words,

@@ -12,12 +12,13 @@ from registry.rubrics.scales import Scale
 
 _WIDTH = 100
 _WIDEST_MATRIX = 12
+_MOST_LISTED = 20
 _RATE = FIGURES["agreement"]
 """Formats any rate."""
 
 
 def report(scale: Scale, result: Result) -> str:
-    """`result` is that of `measure`, to which `compare` may add `bar` and `repeated_rows`."""
+    """`result` is that of `measure`, to which `compare` may add `bar`, `repeated_rows` and `unmatched_rows`."""
     sections = (_lead, _bar, _figures, _confusion, _categories, _raters, _slices, _confidence, _rankers, _remarks)
     return "\n\n".join(filter(None, ("\n".join(section(scale, result)) for section in sections)))
 
@@ -127,6 +128,13 @@ def _remarks(scale: Scale, result: Result) -> Iterator[str]:
         yield _paragraph(remark, "- ")
     if repeated := result.get("repeated_rows"):
         yield _paragraph(f"Rows left out because they repeat an earlier row, id and all: {repeated:,}.", "- ")
+    for name, numbers in result.get("unmatched_rows", {}).items():
+        first = ", ".join(map(str, numbers[:_MOST_LISTED])) + (", …" if numbers[_MOST_LISTED:] else "")
+        yield _paragraph(
+            f"Rows of {shortened(name)} left out because they match none of the first file: {len(numbers):,} "
+            f"(row numbers: {first}).",
+            "- ",
+        )
 
 
 def _rate(found: Estimate) -> str:
