@@ -159,3 +159,42 @@ def test_it_needs_no_django(tmp_path):
     code = "import sys; from calibration.site.cli import main; sys.exit(main() or 'django' in sys.modules)"
     arguments = ["compare", tmp_path / "rows.csv", "--judge", "judge", "--human", "person"]
     assert b"agreed" in subprocess.check_output([sys.executable, "-c", code, *arguments])
+
+
+def test_trec_files_give_the_figures_of_the_table_made_from_them(compare, data):
+    (case,) = [case for case in json.loads((data / "expected.json").read_text()) if case["file"] == "trec-dl21.csv"]
+    judge, people, run = (data / "trec" / name for name in ("gpt4o.qrels", "nist.qrels", "bm25.run"))
+    # The table took the run's own rank column, which orders some tied scores otherwise than trec_eval does.
+    _, result = compare(judge, f"{people} {run} --scale 0-3 --judge gpt4o --reference nist --rank p_bm25_listed --json")
+    assert {name: result["figures"][name]["value"] for name in case["figures"]} == approx(case["figures"], abs=5.1e-7)
+    assert [len(rows) for rows in result["unmatched_rows"].values()] == [3462, 6]
+
+
+@pytest.mark.parametrize(
+    ("labels", "verdicts"),
+    [
+        ("id,person\n1,pass\n2,fail\n3,pass\n", "ID;judge\n2;fail\n9;pass\n1;fail\n"),
+        ("id,answer,person\n1,Hi,pass\n2,Yo,fail\n3,Ho,pass\n", "judge,answer\nfail,Yo\npass,Eh\nfail,Hi\n"),
+    ],
+)
+def test_a_second_file_joins_on_the_id_or_the_text(compare, tmp_path, labels, verdicts):
+    other = tmp_path / "verdicts.csv"
+    other.write_text(verdicts)
+    _, result = compare(labels, f"{other} --judge judge --human person --json")
+    assert (result["confusion"]["counts"], result["unmatched_rows"]) == ([[0, 1], [0, 1]], {str(other): [3]})
+    assert "(row numbers: 3)" in " ".join(compare(labels, f"{other} --judge judge --human person")[1].split())
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "words"),
+    [
+        ("judge\npass\n", "shares no id"),
+        ("id,judge\n1,pass\n1,fail\n", "Rows 2 and 3"),
+        ("id,judge,person\n1,pass,fail\n", "is in two files"),
+    ],
+)
+def test_files_that_cannot_be_joined(compare, tmp_path, verdicts, words):
+    other = tmp_path / "verdicts.csv"
+    other.write_text(verdicts)
+    code, message = compare("id,person\n1,pass\n", f"{other} --judge judge --human person")
+    assert code == 2 and words in message

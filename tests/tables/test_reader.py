@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from labelling.tables import layout, limits, reader
+from labelling.tables import limits, reader
 from labelling.tables.reader import TableError
 from tests.tables.files import grid, jsonl, table_of
 
@@ -107,8 +107,8 @@ def test_too_many_bytes_are_refused(monkeypatch):
 
 @pytest.mark.parametrize("data", [CSV, jsonl(*OBJECTS)])
 def test_too_many_rows_are_refused(monkeypatch, data):
-    for module in (table, layout):
-        monkeypatch.setattr(module, "MOST_ROWS", 1)
+    for module in ("table", "layout"):
+        monkeypatch.setattr(f"labelling.tables.{module}.MOST_ROWS", 1)
     with pytest.raises(TableError, match="more than 1 rows"):
         grid(data)
 

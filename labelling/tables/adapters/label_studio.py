@@ -53,7 +53,7 @@ def from_table(table: Table) -> Table | None:
         note = "\n".join(filter(None, (as_text(row[name]) for name in notes)))
         for name in answers:
             if not is_blank(row[name]):
-                answer = _answer(_structure(row[name])) or _SIDES.get(as_text(row[name]), row[name])
+                answer = _answer(_structure(row[name])) or _SIDES.get(text := as_text(row[name]), text)
                 item.answer(Who(_annotator(row["annotator"]), Kind.PERSON, name), answer, note)
     return pivot.table()
 

@@ -45,7 +45,7 @@ class Item:
         self.cells: dict[_Slot, Cell] = {}
 
     def put(self, role: str, /, **values: Any) -> None:
-        """The role is `id`, `field`, `slice`, `group`, `query` (a field and the group), `rank`, or `guess`."""
+        """The role is `id`, `field`, `slice`, `group`, `query` (a field and the group), `rank`, `guess` or `spare`."""
         for name, value in values.items():
             self._set(_Slot(role, name), value)
 

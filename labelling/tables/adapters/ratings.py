@@ -14,6 +14,7 @@ from registry.rubrics.scales import fold
 SOURCE = "a table with one row for each rating"
 _RATERS = (clues.PEOPLE | clues.JUDGES | {"worker", "author"}) - {"human", "manual", "eval"}
 _NAMING = frozenset(["id", "name", "email"])
+_NUMBERED = frozenset(["annotator", "rater", "worker", "coder"])
 _ANSWERS = clues.LABELS | clues.VERDICTS | {"value"}
 _DESCRIBING = clues.FIELDS | clues.SLICES | clues.GROUPS
 _KINDS = {
@@ -28,15 +29,9 @@ def from_table(table: Table) -> Table | None:
     if not any(_names_rater(Column(header, [], None)) for header in table.headers):
         return None
     columns = list(sample_columns(table).values())
-    raters = [
-        c for c in columns if _names_rater(c) and c.values and (c.is_numeric or not c.holds_verdicts or _lettered(c))
-    ]
-    answers = sorted((c for c in columns if c.says_only(_ANSWERS)), key=lambda c: c.says(frozenset(["score"])))
-    # Numbers in a column called `judge` or `expert` are grades, and so are those of several raters side by side.
-    raters = [
-        c for c in raters if not c.is_numeric or c.says(_NAMING) or (len(raters) == 1 and not c.says(clues.JUDGES))
-    ]
-    if not (raters and answers):
+    answers = sorted((c for c in columns if c.says_only(_ANSWERS)), key=lambda c: "score" in c.tokens)
+    raters = [c for c in columns if answers and _names_rater(c) and _holds_names(c, answers[0])]
+    if not raters:
         return None
     rater, answer = raters[0], answers[0]
     remark, confidence, kind = (
@@ -76,9 +71,13 @@ def _names_rater(column: Column) -> bool:
     return column.says(_RATERS) and column.says_only(_RATERS | _NAMING)
 
 
-def _lettered(column: Column) -> bool:
-    """Raters may be called A and B, but a judge's column of those holds its verdicts."""
-    return not column.says(clues.JUDGES) and all(len(kind) == 1 for kind in column.kinds)
+def _holds_names(column: Column, answer: Column) -> bool:
+    """A column called `judge` or `expert` may just as well hold answers. Annotators may be called 1 and 2, or A and B."""
+    if column.says(_NAMING):
+        return bool(column.values)
+    if column.is_numeric or all(len(kind) == 1 for kind in column.kinds):
+        return bool(column.values) and column.says(_NUMBERED)
+    return not column.holds_verdicts and column.kinds.isdisjoint(answer.kinds)
 
 
 def _by_item(rows: _Rows, columns: list[Column], rater: str) -> list[_Rows]:

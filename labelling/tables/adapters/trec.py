@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from labelling.tables import clues
 from labelling.tables.adapters.archive import Members
@@ -19,7 +20,7 @@ from labelling.tables.text import Text
 SOURCE = "TREC qrels or runs"
 _NUMBER = r"[+-]?(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})(?:[eE][+-]?\d{1,3})?"
 _QREL = re.compile(rf"([^\s,;]+)\s+(?:[Qq]0|[\d.]+)\s+(\S+)\s+({_NUMBER})")
-_RESULT = re.compile(rf"([^\s,;]+)\s+(?:[Qq]?0)\s+(\S+)\s+\d+\s+({_NUMBER})\s+(\S+)")
+_RESULT = re.compile(rf"([^\s,;]+)\s+(?:[Qq]?0)\s+(\S+)\s+(\d{{1,9}})\s+({_NUMBER})\s+(\S+)")
 _UNJUDGED = -1
 _LARGEST_SCORE = 3.4e38
 
@@ -70,19 +71,30 @@ def _add_qrels(pivot: Pivot, name: str, text: Text, who: Who) -> None:
             item.answer(who, float(grade))
 
 
+class _Result(NamedTuple):
+    """trec_eval ignores the rank column, and orders by 32-bit score and then by document, both descending."""
+
+    score: float
+    document: str
+    listed_rank: int
+    line: int
+
+
 def _add_run(pivot: Pivot, name: str, text: Text, taken: set[str]) -> None:
-    """As trec_eval does, it ignores the rank column, and orders by 32-bit score and then by document, descending."""
-    rankings: defaultdict[tuple[str, str], dict[str, tuple[float, str, int]]] = defaultdict(dict)
-    for number, (query, document, score, tag) in _matches(
-        name, text, _RESULT, "query, Q0, document, rank, score and tag"
-    ):
+    rankings: defaultdict[tuple[str, str], dict[str, _Result]] = defaultdict(dict)
+    lines = _matches(name, text, _RESULT, "query, Q0, document, rank, score and tag")
+    for number, (query, document, listed, score, tag) in lines:
         if document in rankings[tag, query]:
             raise TableError(f"Line {number} of {quoted(name)} ranks {quoted(document)} a second time. Keep one.")
         (rounded,) = struct.unpack("f", struct.pack("f", max(-_LARGEST_SCORE, min(float(score), _LARGEST_SCORE))))
-        rankings[tag, query][document] = (rounded, document, number)
+        rankings[tag, query][document] = _Result(rounded, document, int(listed), number)
     for (tag, query), ranking in rankings.items():
-        for rank, (_, document, number) in enumerate(sorted(ranking.values(), reverse=True), 1):
-            _item(pivot, query, document, number).put("rank", **{f"{tag} in {name}" if tag in taken else tag: rank})
+        column = f"{tag} in {name}" if tag in taken else tag
+        offset = int(any(result.listed_rank == 0 for result in ranking.values()))
+        for rank, result in enumerate(sorted(ranking.values(), reverse=True), 1):
+            item = _item(pivot, query, result.document, result.line)
+            item.put("rank", **{column: rank})
+            item.put("spare", **{f"{column}_listed": result.listed_rank + offset})
     taken.update(tag for tag, _ in rankings)
 
 
