@@ -24,9 +24,19 @@ class Calibration(Evidence):
     split = models.CharField(max_length=20, choices=Split)
     bar_version = models.ForeignKey(BarVersion, models.PROTECT, related_name="calibrations")
     seed = models.PositiveBigIntegerField(default=0, help_text="The same for all, so that a retry draws no new luck.")
+    reference = models.ForeignKey(
+        "Record",
+        models.PROTECT,
+        null=True,
+        related_name="staged",
+        help_text="Where another judge stands in for people: the record that backs its version.",
+    )
 
     chained = [
-        ("judge_id", "number", "judge_version_id", "run_id", "set_version_id", "split", "bar_version_id", "seed")
+        (
+            *("judge_id", "number", "judge_version_id", "run_id", "set_version_id", "split", "bar_version_id"),
+            *("seed", "reference_id"),
+        )
     ]
 
     class Meta:
