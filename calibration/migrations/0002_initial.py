@@ -133,6 +133,17 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
         ),
         migrations.AddField(
+            model_name="calibration",
+            name="reference",
+            field=models.ForeignKey(
+                help_text="Where another judge stands in for people: the record that backs its version.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="staged",
+                to="calibration.record",
+            ),
+        ),
+        migrations.AddField(
             model_name="recordrow",
             name="event",
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
