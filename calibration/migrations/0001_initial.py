@@ -93,6 +93,69 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Probe",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("stability", "Stability"),
+                            ("verbosity", "Verbosity"),
+                            ("injection", "Injection"),
+                            ("self-preference", "Self-preference"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("options_json", models.TextField()),
+                ("rows_json", models.TextField(help_text="The ids of the record's rows that are asked again.")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ProbeResult",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("met", "Passed"), ("missed", "Caught"), ("undecided", "Undecided")], max_length=20
+                    ),
+                ),
+                ("finding", models.TextField()),
+                ("figures_json", models.TextField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="ProbeRow",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "mark",
+                    models.CharField(
+                        choices=[
+                            ("flipped", "The verdict flipped"),
+                            ("favoured", "Rated above the reference"),
+                            ("unanswered", "No verdict"),
+                            ("held", "The verdict held"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "answers_json",
+                    models.TextField(help_text="For each variant: its outcome, its value, and whether that is a flip."),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Record",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

@@ -121,6 +121,35 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="probe",
+            name="event",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+        ),
+        migrations.AddField(
+            model_name="proberesult",
+            name="event",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+        ),
+        migrations.AddField(
+            model_name="proberesult",
+            name="probe",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="result", to="calibration.probe"
+            ),
+        ),
+        migrations.AddField(
+            model_name="proberow",
+            name="event",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+        ),
+        migrations.AddField(
+            model_name="proberow",
+            name="result",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="rows", to="calibration.proberesult"
+            ),
+        ),
+        migrations.AddField(
             model_name="record",
             name="calibration",
             field=models.OneToOneField(
@@ -131,6 +160,16 @@ class Migration(migrations.Migration):
             model_name="record",
             name="event",
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+        ),
+        migrations.AddField(
+            model_name="probe",
+            name="record",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="probes",
+                to="calibration.record",
+            ),
         ),
         migrations.AddField(
             model_name="calibration",
@@ -166,6 +205,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="proberow",
+            name="row",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="calibration.recordrow",
+            ),
+        ),
+        migrations.AddField(
             model_name="run",
             name="event",
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
@@ -175,6 +224,17 @@ class Migration(migrations.Migration):
             name="judge_version",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="runs", to="registry.judgeversion"
+            ),
+        ),
+        migrations.AddField(
+            model_name="probe",
+            name="run",
+            field=models.OneToOneField(
+                help_text="Null with no calls.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="probe",
+                to="calibration.run",
             ),
         ),
         migrations.AddField(
@@ -252,6 +312,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="barversion",
             constraint=models.UniqueConstraint(fields=("bar", "number"), name="one_bar_version_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="probe",
+            constraint=models.UniqueConstraint(fields=("record", "number"), name="one_probe_per_number"),
         ),
         migrations.AddConstraint(
             model_name="calibration",
