@@ -9,6 +9,7 @@ from typing import Any
 
 from calibration.imports.models import Import
 from calibration.imports.planning import Plan
+from calibration.imports.remembering import as_last_time, kept_of
 from calibration.imports.services import ROWS_JOB, SURVEY_JOB, discard_abandoned
 from labelling.tables.errors import SheetChoice, TableError
 from labelling.tables.guess import guess_mapping, guess_scale, survey
@@ -18,6 +19,7 @@ from labelling.tables.rows import Report, Row, read_rows
 from registry.errors import Refused
 from registry.history.canonical import canonical
 from registry.history.staleness import changed_since
+from registry.jobs.memory import without_cycle_collection
 from registry.jobs.worker import Lease, handles
 from registry.rubrics.scales import Scale
 from registry.teams.access import require
@@ -44,7 +46,7 @@ def _survey(lease: Lease) -> None:
             stem = " ".join(PurePath(upload.file_name).stem.replace("_", " ").split())[: LONGEST_NAME - 10]
             choices = replace(
                 choices,
-                mapping=_guess(upload, table, scale),
+                mapping=as_last_time(upload, table.headers, scale, _guess(upload, table, scale)),
                 scale=scale.spec,
                 set_name=free_name(stem, upload.project.sets),
                 rubric_name=free_name(stem, upload.project.rubrics),
@@ -57,6 +59,7 @@ def _survey(lease: Lease) -> None:
 
 
 @handles(ROWS_JOB)
+@without_cycle_collection()
 def _read_rows(lease: Lease) -> None:
     upload, report = Import.objects.get(pk=lease.job.target), Report()
     choices, scale = upload.choices, upload.scale
@@ -79,7 +82,7 @@ def _read_rows(lease: Lease) -> None:
         upload.step = Import.Step.PREVIEW
         if not (choices.dry_run or preview["problem_count"] or (preview["changes"] and not agreed)):
             next_job = plan.carry_out()
-            upload.step, upload.survey_json = Import.Step.DONE, ""
+            upload.step, upload.survey_json = Import.Step.DONE, kept_of(upload.survey)
             upload.parts.all().delete()
             lease.leave(page=(next_job or upload.judge or upload.set or upload.project).get_absolute_url())
         upload.preview_json, upload.choices_json = (

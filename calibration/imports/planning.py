@@ -56,6 +56,11 @@ class Plan:
 
     def preview(self) -> dict[str, Any]:
         addition, report = self.addition, self.report
+        labels = Counter(label[1] for label in addition.labels)
+        raters = [
+            {"name": rater.name, "known": bool(rater.pk), "labels": labels[at]}
+            for at, rater in enumerate(addition.raters)
+        ]
         judges = [
             {
                 "name": each.columns.name,
@@ -69,6 +74,7 @@ class Plan:
             "counts": addition.counts()
             | {"verdicts": sum(len(each.new) for each in self.judges), "repeats": report.repeats},
             "splits": Counter(addition.places[place].split for place in addition.new_entries),
+            "raters": raters,
             "judges": judges,
             "changes": dict(addition.changes.counts),
             "changes_digest": addition.changes.digest.hexdigest(),

@@ -7,7 +7,7 @@ import orjson
 
 from labelling.items.models import Item
 from labelling.tables.rows import Row
-from registry.history.bulk import in_batches
+from registry.history.bulk import among, in_batches
 from registry.history.canonical import canonical_bytes, sha256
 from registry.teams.models import Project
 
@@ -49,7 +49,7 @@ def _newest_items(project: Project, keys: Sequence[str]) -> dict[str, Known]:
     known: dict[str, Known] = {}
     if not project.items.exists():
         return known
-    for batch in in_batches(keys):
-        for key, *columns in project.items.filter(key__in=batch).values_list("key", *Known._fields):
-            known[key] = max(Known(*columns), known.get(key, Known(0, 0, "")))
+    for key, *columns in project.items.filter(key__in=among(keys)).values_list("key", *Known._fields).iterator():
+        if key not in known or known[key].id < columns[0]:
+            known[key] = Known(*columns)
     return known

@@ -81,7 +81,9 @@ class Addition:
         known = self.unchanged | self.superseded
         stored: dict[int, tuple[int, Details]] = {}
         for batch in bulk.in_batches([item.id for item in known.values()] if target and target.pk else []):
-            entries = Entry.objects.filter(set=target, item__in=batch).values_list("item", "pk", *Details._fields)
+            entries = Entry.objects.filter(set=target, item__in=bulk.among(batch)).values_list(
+                "item", "pk", *Details._fields
+            )
             stored |= {item: (pk, Details(*details)) for item, pk, *details in entries}
         self.new_entries: list[int] = []
         self.updates: defaultdict[Details, list[int]] = defaultdict(list)

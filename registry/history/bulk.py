@@ -1,29 +1,34 @@
 """Inserting many rows at once, several times faster than the ORM can."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from functools import cache
+from itertools import chain, count, repeat
 from typing import Any, TypeVar
 
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
+
+from registry.history.canonical import canonical
 
 T = TypeVar("T")
 
 _LOOKUP_SIZE = 10_000
+_ROWS_PER_STATEMENT = 100
 
 
-def reserve_ids(model: type[models.Model], count: int) -> list[int]:
+def reserve_ids(model: type[models.Model], wanted: int) -> list[int]:
     """Ids for rows that this transaction inserts next."""
     table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute(
-                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [table, count]
+                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [table, wanted]
             )
             return [row[0] for row in cursor.fetchall()]
         # SQLite has one writer at a time, so nobody else can take these.
         cursor.execute(f"SELECT coalesce(max(id), 0) FROM {connection.ops.quote_name(table)}")
         last = cursor.fetchone()[0]
-    return list(range(last + 1, last + 1 + count))
+    return list(range(last + 1, last + 1 + wanted))
 
 
 def with_defaults(model: type[models.Model], columns: dict[str, Any]) -> dict[str, Any]:
@@ -34,8 +39,8 @@ def with_defaults(model: type[models.Model], columns: dict[str, Any]) -> dict[st
 
 def row_count(columns: dict[str, Any]) -> int:
     lengths = {len(values) for values in columns.values() if isinstance(values, list)}
-    (count,) = lengths
-    return count
+    (length,) = lengths
+    return length
 
 
 def rows_of(columns: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
@@ -55,14 +60,37 @@ def insert_columns(model: type[models.Model], **columns: Any) -> None:
                 for row in rows_of(columns.values()):
                     copy.write_row(row)
         else:
-            statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
-            cursor.executemany(statement, rows_of(columns.values()))  # type: ignore[arg-type]
+            _insert_into_sqlite(cursor, target, list(columns.values()))
+
+
+def _insert_into_sqlite(cursor: Any, target: str, columns: list[Any]) -> None:
+    """Many rows a statement, with a shared value bound once: under triggers, each statement opens a journal."""
+    lists = [values for values in columns if isinstance(values, list)]
+    shared = [value for value in columns if not isinstance(value, list)]
+
+    @cache
+    def statement(size: int) -> str:
+        once, each = count(1), count(len(shared) + 1, size)
+        firsts = [(next(each), 1) if isinstance(values, list) else (next(once), 0) for values in columns]
+        rows = (",".join(f"?{first + step * row}" for first, step in firsts) for row in range(size))
+        return f"INSERT INTO {target} VALUES ({'),('.join(rows)})"
+
+    for start in range(0, len(lists[0]), _ROWS_PER_STATEMENT):
+        parts = [values[start : start + _ROWS_PER_STATEMENT] for values in lists]
+        cursor.executemany(statement(len(parts[0])), [[*shared, *chain.from_iterable(parts)]])
 
 
 def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
     """Slices that are short enough for one `IN (...)`."""
     for start in range(0, len(values), _LOOKUP_SIZE):
         yield values[start : start + _LOOKUP_SIZE]
+
+
+def among(values: Sequence[int] | Sequence[str]) -> RawSQL:
+    """For `column__in=`: any number of values as one parameter, which the ORM need not prepare one by one."""
+    if connection.vendor == "postgresql" and values:
+        return RawSQL(f"SELECT unnest(%s::{'text' if isinstance(values[0], str) else 'bigint'}[])", [list(values)])
+    return RawSQL("SELECT value FROM json_each(%s)", [canonical(values)]) if values else RawSQL("NULL", [])
 
 
 def replace_values(model: type[models.Model], column: str, pairs: Sequence[tuple[Any, Any]]) -> None:

@@ -98,15 +98,20 @@ def test_a_workbook_with_two_sheets_and_the_teams_own_words(visitor, answers):
     visitor.press("Import")
     visitor.sees("2 of 2 rows labelled")
     assert dict(answers.entries.values_list("item__key", "reference")) == {"a": "pass", "b": "fail"}
+    visitor.press("Import a file")
+    upload(visitor, b"id,answer,label\nc,Perhaps,hold\n")
+    visitor.press("Preview")
+    visitor.press("Import")
+    assert answers.entries.get(item__key="c").reference == "fail"
 
 
 def test_changed_rows_show_first_and_supersede_on_confirmation(visitor, maintainer, answers):
     rows = [{"id": key, "answer": f"Answer {key}", "label": "pass"} for key in "abc"]
-    import_rows(maintainer, answers, rows, rater="label")
+    import_rows(maintainer, answers, rows)
     rows[0]["answer"], rows[1]["label"] = "Corrected", "fail"
     visitor.visit(upload_url(answers.project, set=answers.slug))
     upload(visitor, as_csv(rows))
-    visitor.page.get_by_label("Whose label is").fill("label")
+    expect(visitor.page.get_by_label("Whose label is")).to_have_value("Ann")
     visitor.press("Preview")
     visitor.sees("The file differs from what is stored")
     visitor.look("import-changes")
@@ -142,7 +147,7 @@ def test_verdicts_from_the_judges_page_with_a_slow_worker(visitor, maintainer, a
     visitor.look("import-progress")
     work(sent.pop())
     expect(visitor.page.get_by_label("Whose verdict is")).to_have_value("Grader")
-    for button, then in (("Preview", "New verdicts of Grader"), ("Import", "Version 1 has not been measured")):
+    for button, then in (("Preview", "New verdicts of “Grader”"), ("Import", "Version 1 has not been measured")):
         visitor.press(button)
         work(sent.pop())
         visitor.sees(then)
