@@ -12,6 +12,7 @@ from bench.measurement import Measurement, timed
 from bench.server import Bench, bench_server, multipart
 
 ROWS = 100_000
+ROUNDS = 3
 MOST_TIMES_FLOOR = 2.5
 MOST_MEGABYTES = 400
 NOISE = 1.1
@@ -78,14 +79,19 @@ def _floor(bench: Bench, data: bytes) -> float:
         return float(bench.python(_FLOOR.format(path=file.name)))
 
 
-def run() -> Iterator[Measurement]:
-    data = labelled_csv()
+def _round(data: bytes, more_data: bytes) -> tuple[float, float, float, float]:
     with bench_server() as bench:
         start_set(bench)
         first, counts = import_file(bench, data)
-        second, more = import_file(bench, labelled_csv(seed=1))
+        second, more = import_file(bench, more_data)
         assert counts["new_entries"] == counts["labels"] == more["new_entries"] == more["labels"] == ROWS
-        memory, floor = bench.peak_memory(), _floor(bench, data)
+        return first, second, _floor(bench, data), bench.peak_memory()
+
+
+def run() -> Iterator[Measurement]:
+    files = labelled_csv(), labelled_csv(seed=1)
+    *times, peaks = zip(*(_round(*files) for _ in range(ROUNDS)), strict=True)
+    (first, second, floor), memory = map(min, times), max(peaks)
     yield Measurement(
         f"import {ROWS:,} rows",
         f"{first:.2f} s, {first / floor:.2f} x the floor of {floor:.2f} s (at most {MOST_TIMES_FLOOR})",

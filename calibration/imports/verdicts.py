@@ -12,7 +12,7 @@ from labelling.sets.adding import Addition
 from labelling.tables.mapping import JudgeColumns
 from labelling.tables.rows import GivenVerdict
 from registry.errors import Refused
-from registry.history.bulk import in_batches
+from registry.history.bulk import among, in_batches
 from registry.history.canonical import canonical
 from registry.history.chain import Change
 from registry.history.versions import newest
@@ -62,10 +62,10 @@ class GivenVerdicts:
         known, run = self.addition.unchanged, self.version and imported_run(self.version)
         if not run:
             return [(place, each, 1) for place, each in given]
-        stored = last_attempts(run.verdicts.all(), [known[place].id for place in self.places if place in known])
+        stored = last_attempts(run.verdicts.all(), sorted(known[at].id for at in self.places if at in known))
         texts: dict[int, str | None] = {}
         for batch in in_batches([attempt.id for attempt in stored.values()]):
-            texts |= Verdict.objects.filter(pk__in=batch).values_list("pk", "content")
+            texts |= Verdict.objects.filter(pk__in=among(batch)).values_list("pk", "content")
         news = []
         for place, each in given:
             before = stored.get(Call(known[place].id, _variant(each))) if place in known else None
@@ -95,6 +95,8 @@ class GivenVerdicts:
     def write(self, change: Change, actor: Membership, version: JudgeVersion) -> None:
         if not self.new:
             return
+        # In the order of the indexes, whatever the file's.
+        self.new.sort(key=lambda each: self.addition.item_ids[each[0]])
         run = imported_run(version) or change.add(Run(judge_version=version, imported=True))
         change.add_many(
             Verdict,

@@ -80,7 +80,7 @@ class Addition:
     def _plan_entries(self, target: Set | None, report: Report) -> None:
         known = self.unchanged | self.superseded
         stored: dict[int, tuple[int, Details]] = {}
-        for batch in bulk.in_batches([item.id for item in known.values()] if target and target.pk else []):
+        for batch in bulk.in_batches(sorted(item.id for item in known.values()) if target and target.pk else []):
             entries = Entry.objects.filter(set=target, item__in=bulk.among(batch)).values_list(
                 "item", "pk", *Details._fields
             )
@@ -110,8 +110,11 @@ class Addition:
         return Details(row.group or stored.group, _stored(slices | row.slices), _stored(ranks | row.ranks))
 
     def _plan_opinions(self, target: Set | None) -> None:
-        known = self.unchanged | self.superseded
-        stored = opinions_on(wording_for(target), [item.id for item in known.values()]) if target else {}
+        labelled = [
+            item for place, item in self.unchanged.items() if self.rows[place].labels or self.rows[place].reference
+        ]
+        ids = sorted(item.id for item in (*labelled, *self.superseded.values()))
+        stored = opinions_on(wording_for(target), ids) if target else {}
         self.left_behind = sum(len(stored[item.id].votes) for item in self.superseded.values() if item.id in stored)
         self.labels: list[tuple[int, int, str, str]] = []
         self.rulings: list[int] = []
