@@ -1,5 +1,7 @@
 """The real `judge-registry serve`, from this checkout, with a data folder and a database of its own."""
 
+# mypy: allow-untyped-defs
+
 import os
 import re
 import subprocess

@@ -106,7 +106,10 @@ class Plan:
 
     def _calibrate(self, target: Set, versions: list[JudgeVersion]) -> Job:
         actor = self.upload.actor
-        split = next(split for split in Split if target.entries.filter(split=split).exists())
+        labelled = target.entries.exclude(reference="")
+        split = next((split for split in Split if labelled.filter(split=split).exists()), None)
+        if split is None:
+            raise Refused("People agree on no row, so there is nothing to measure against. Choose “Import only”.")
         judged = [version for version in versions if version.runs.exists()]
         return calibrate_current_rows(
             actor, judged, target, split.value, bar_from_preset(actor, target.rubric, self.upload.choices.preset)

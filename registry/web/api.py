@@ -88,7 +88,8 @@ class Endpoint(GenericViewSet):
             return self.model._default_manager.none()
         return self.rows()
 
-    model: Any
+    model: Any = Project
+    """What it lists, for the schema. An endpoint that only acts can leave this alone."""
 
 
 class TeamEndpoint(Endpoint):

@@ -175,3 +175,9 @@ def test_unreadable_uploads_do_not_use_up_the_allowance(page, maintainer, answer
 def test_a_wrong_mapping_is_explained(client, answers, mapping, cause):
     reply = post_file(client, answers, b"id,answer\n1,A\n", mapping)
     assert (reply.status_code, cause in reply.content.decode()) == (400, True)
+
+
+def test_the_short_way_measures_on_the_split_that_has_labels(page, maintainer, project):
+    data = b"id,answer,label,verdict,split\n1,A,,pass,dev\n2,B,fail,pass,test\n"
+    through_admin(page(maintainer), project, data)
+    assert project.judges.get().calibrations.get().split == "held-out"

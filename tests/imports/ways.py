@@ -21,9 +21,10 @@ def through_api(client, target, data):
 
 
 def through_admin(client, target, data):
-    """Upload, and then accept each step as it is offered."""
-    fields = {"import_file": SimpleUploadedFile("labels", data), "into": f"set:{target.pk}", "format": 0}
-    shown = client.post(upload_url(target.project), fields, follow=True)
+    """Upload into a set or an empty project, and then accept each step as it is offered."""
+    into = f"{target._meta.model_name}:{target.pk}"
+    fields = {"import_file": SimpleUploadedFile("labels", data), "into": into, "format": 0}
+    shown = client.post(upload_url(getattr(target, "project", target)), fields, follow=True)
     for step in ("imports/columns.html", "imports/preview.html"):
         if shown.templates[0].name == step:
             offered = {field.name: field.value() for field in shown.context["form"] if field.value() is not None}
