@@ -67,7 +67,9 @@ document.addEventListener("keydown", (event) => {
     menu.querySelector("summary").focus();
     return;
   }
+  if (event.key === "Escape" && event.target.matches("[data-key]")) event.target.blur();
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.closest(TYPED_IN)) return;
+  if (event.key === "Enter" && event.target.closest("a, button, summary")) return;
   const target = [...document.querySelectorAll("[data-key]")].find(
     (element) => element.dataset.key === event.key && element.getClientRects().length,
   );
@@ -75,7 +77,19 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (target.matches(TYPED_IN)) target.focus();
   else target.click();
+  if (target.dataset.then) document.getElementById(target.dataset.then).focus();
 });
+
+// The labelling form replaces itself. Whatever else comes back, such as the sign-in page, must not cost the answer.
+function showUnsaved({ detail }) {
+  if (detail.target.id === "work") document.getElementById("unsaved").hidden = false;
+}
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (event.detail.target.id !== "work" || event.detail.serverResponse.includes('id="work"')) return;
+  event.detail.shouldSwap = false;
+  showUnsaved(event);
+});
+document.addEventListener("htmx:sendError", showUnsaved);
 
 // A progress card polls its own page. Once the reply has no such card, the work has ended.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from calibration.site.guidance import guided, with_progress
 from registry.teams.access import memberships_of
 from registry.teams.models import Project
-from registry.teams.roles import Can
+from registry.teams.roles import Can, Role
 from registry.web.pages import PageRequest, page, paginate
 
 
@@ -18,6 +18,8 @@ def health(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def home(request: PageRequest) -> HttpResponse:
+    if (members := memberships_of(request.user)) and all(member.role == Role.LABELLER for member in members):
+        return redirect("queue")
     projects = Project.objects.filter(team__in=memberships_of(request.user).values("team"), archived=False)
     if len(projects[:2]) == 1:
         return redirect(projects.get())
@@ -27,6 +29,6 @@ def home(request: PageRequest) -> HttpResponse:
 @page(Can.ENTER)
 def project(request: PageRequest) -> HttpResponse:
     if not request.actor.can(Can.READ):
-        return redirect(request.project.url("rubrics"))
+        return redirect("queue")
     shown = paginate(request, with_progress(request.project.judges.order_by("archived", "name")))
     return render(request, "project.html", {"page": shown, "judges": guided(request.project, shown)})

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from typing import Any, TypeVar
 
 from django.db.models import Q, QuerySet
@@ -10,6 +11,7 @@ from labelling.exposure.models import Exposure, Shown
 from labelling.items.splits import SEALED
 from registry.history.chain import Change, record
 from registry.rubrics.models import Rubric
+from registry.subjects import parts
 from registry.teams.access import require
 from registry.teams.models import Membership
 from registry.teams.roles import Can, Role
@@ -32,7 +34,25 @@ class Door:
     def admit(self, rows: Rows, entry: str = "") -> Rows:
         if self.actor.role == Role.AUDITOR:
             return rows
-        return rows.exclude(sealed(entry))
+        return self.not_owed(rows, entry).exclude(sealed(entry))
+
+    def not_owed(self, rows: Rows, entry: str = "") -> Rows:
+        """Without the items that wait for the member's own label. Counts and figures start here.
+
+        Sealed rows stay in, since a count of them spoils nothing.
+        """
+        for origins in self._owed:
+            rows = rows.exclude(**{f"{entry}item__origin__in": origins})
+        return rows
+
+    def owes(self, rows: QuerySet[Any], entry: str = "") -> bool:
+        """If so, a stored total over these rows must not show: less the rows in sight, it gives the others away."""
+        return any(rows.filter(**{f"{entry}item__origin__in": origins}).exists() for origins in self._owed)
+
+    @cached_property
+    def _owed(self) -> list[Any]:
+        """The queue, a higher subject, says what the member has to label."""
+        return [origins for part in parts("withholding") for origins in part.owed_origins(self.actor, self.rubric)]
 
     def note(self, shown: dict[Shown, Collection[int]]) -> None:
         """Record what the member sees for the first time, given as the items' origins."""
@@ -44,13 +64,24 @@ class Door:
                     add_exposure(change, self.actor, self.rubric, what, origins)
 
 
-def unseen(member: Membership, rubric: Rubric, shown: Shown, origins: Collection[int]) -> set[int]:
+def unseen(member: Membership, rubric: Rubric | int, shown: Shown | None, origins: Collection[int]) -> set[int]:
+    """The origins whose labels or verdicts, or with None both, the member has never been shown."""
+    return _outside(origins, user=member.user_id, rubric=rubric, **({"shown": shown} if shown else {}))
+
+
+def judged_origins(rubric: Rubric, origins: Collection[int]) -> set[int]:
+    """The origins whose verdicts someone has been shown. An auditor's reading spends nothing."""
+    readers = rubric.project.team.memberships.exclude(role=Role.AUDITOR).values("user")
+    return set(origins) - _outside(origins, user__in=readers, rubric=rubric, shown=Shown.VERDICTS)
+
+
+def _outside(origins: Collection[int], **exposures: Any) -> set[int]:
     if not origins:
         return set()
     wanted = sorted(origins)
-    near = Exposure.objects.filter(user=member.user, rubric=rubric, last__gte=wanted[0], first__lte=wanted[-1])
+    near = Exposure.objects.filter(last__gte=wanted[0], first__lte=wanted[-1], **exposures)
     remaining = set(wanted)
-    for first, last in near.filter(shown=shown).values_list("first", "last"):
+    for first, last in near.values_list("first", "last"):
         remaining.difference_update(wanted[bisect_left(wanted, first) : bisect_left(wanted, last + 1)])
     return remaining
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.db import models
 
-from labelling.labels.models import Adjudication, Label
+from labelling.labels.models import Adjudication, Blind, Label
 from registry.history.bulk import in_batches
 from registry.history.canonical import canonical
 from registry.rubrics.models import RubricVersion
@@ -50,6 +50,13 @@ class Opinions:
     votes: dict[int, Vote] = field(default_factory=dict)
     """By rater."""
     ruling: Ruling | None = None
+    sent_back_under: int | None = None
+    """The id of the rubric version that the item was last sent back under."""
+
+    @property
+    def independent(self) -> int:
+        """A label from someone who had seen another answer counts as a vote, but not as a second opinion."""
+        return sum(vote.blind != Blind.NO for vote in self.votes.values())
 
     def tally(self, scale: Scale) -> Tally:
         return tally(scale, tuple(vote.value for vote in self.votes.values()), self.ruling and self.ruling.value)
@@ -82,6 +89,8 @@ def mean_the_same(one: RubricVersion, other: RubricVersion) -> bool:
 
 
 def counted_versions(version: RubricVersion) -> list[int]:
+    if version.number == 1:
+        return [version.pk]
     versions = RubricVersion.objects.filter(rubric=version.rubric_id, scale_spec=version.scale_spec)
     return list(versions.filter(number__range=(holds_since(version), version.number)).values_list("pk", flat=True))
 
@@ -93,11 +102,11 @@ def opinions_on(version: RubricVersion, item_ids: Sequence[int]) -> defaultdict[
     for batch in in_batches(item_ids):
         counted = models.Q(item__in=batch, rubric_version__in=versions)
         sent_back: dict[int, int] = {}
-        rulings = Adjudication.objects.filter(counted).order_by("id").values_list("item", "event", *Ruling._fields)
-        for item, event, *columns in rulings:
+        rulings = Adjudication.objects.filter(counted).order_by("id")
+        for item, event, under, *columns in rulings.values_list("item", "event", "rubric_version", *Ruling._fields):
             found[item].ruling = ruling = Ruling(*columns)
             if ruling.kind == Adjudication.Kind.RELABEL:
-                found[item].ruling, sent_back[item] = None, event
+                found[item].ruling, found[item].sent_back_under, sent_back[item] = None, under, event
         labels = Label.objects.filter(counted).order_by("id").values_list("item", "event", "rater", *Vote._fields)
         for item, event, rater, *columns in labels:
             if event > sent_back.get(item, 0):

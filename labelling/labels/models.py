@@ -51,6 +51,11 @@ class Label(Opinion):
 
     chained = [("item_id", "rubric_version_id", "rater_id", "value", "blind", "borderline", "failed_json", "digest")]
 
+    @property
+    def swapped(self) -> bool:
+        """Whether the note's writer saw a pair in the other order, so that its “A” is the item's B."""
+        return self.private.get("swapped", False)
+
 
 class Adjudication(Opinion):
     class Kind(models.TextChoices):

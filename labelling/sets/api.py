@@ -13,12 +13,14 @@ from labelling.exposure.models import Shown
 from labelling.items.splits import SEALED, Split
 from labelling.labels.counting import State
 from labelling.labels.models import Blind
-from labelling.sets import reading, services
+from labelling.sets import comparing, editing, reading, services, splitting
 from labelling.sets.freezing import start_freeze
 from labelling.sets.models import Entry, FrozenRow, Set, SetVersion
-from registry.history.versions import LONGEST_NOTE, newest
+from registry.errors import Refused
+from registry.history.versions import LONGEST_NOTE, difference, newest
 from registry.jobs.api import WAIT, JobSerializer, patience, still_open
 from registry.web.api import (
+    ChangesSerializer,
     Listed,
     NamedEndpoint,
     NamedSerializer,
@@ -55,7 +57,9 @@ class SetVersionSerializer(VersionSerializer):
     digest = serializers.CharField(source="rows_digest")
     rows = serializers.IntegerField(source="size")
     raters = serializers.DictField(child=serializers.CharField())
-    splits = serializers.DictField()
+    splits = serializers.DictField(
+        source="shown_splits", help_text="No counts of labels while you have a row to label."
+    )
 
 
 class LabelSerializer(serializers.Serializer):
@@ -64,6 +68,7 @@ class LabelSerializer(serializers.Serializer):
     note = serializers.CharField()
     blind = serializers.ChoiceField(Blind.choices)
     borderline = serializers.BooleanField()
+    swapped = serializers.BooleanField(help_text="The note's “A” is the item's B. The value is in the item's order.")
     failed = serializers.ListField(child=serializers.CharField(), help_text="The keys of the criteria that failed.")
 
 
@@ -100,7 +105,52 @@ class EntrySerializer(LabelledSerializer):
         return shown
 
 
+class ChangedRowSerializer(LabelledSerializer):
+    earlier = LabelledSerializer(allow_null=True, help_text="The row in the older version.")
+
+
+class CorrectionSerializer(Strict):
+    content = serializers.DictField(default=dict, help_text="The item's fields.")
+    slices = serializers.DictField(child=serializers.CharField(), default=dict)
+    group = serializers.CharField(default="", allow_blank=True)
+
+
+class NewItemSerializer(CorrectionSerializer):
+    key = serializers.CharField(default="", help_text="Without an id, the item is known by its content.")
+    split = serializers.CharField(default="", help_text="By default that of its group, or development.")
+
+
+class AddedSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    key = serializers.CharField(source="item.key")
+    split = serializers.ChoiceField(Split.choices)
+
+
+class RowsSerializer(Strict):
+    rows = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**62), max_length=10_000)
+
+
+class MoveSerializer(RowsSerializer):
+    split = serializers.ChoiceField(Split.choices)
+
+
+class DrawSerializer(RevealSerializer):
+    share = serializers.IntegerField(help_text="The percentage of the unused development rows to move.")
+    seed = serializers.IntegerField()
+    by_slice = serializers.CharField(default="", help_text="A slice field whose mix is kept, beside the labels'.")
+
+
+class MovedSerializer(serializers.Serializer):
+    moved = serializers.IntegerField(help_text="Counting the rows of the same text or group, in whatever set.")
+
+
 class InSet(TeamEndpoint):
+    def chosen(self, target: Set, ids: list[int]) -> list[Entry]:
+        found = list(Door(self.actor, target.rubric).admit(target.entries.filter(pk__in=ids)))
+        if len(found) < len(set(ids)):
+            raise Refused("Some of these rows aren't in this set, or are withheld from you.", "rows")
+        return found
+
     def parent(self) -> Set:
         return get_object_or_404(self.project.sets.select_related("rubric", "rubric_version"), slug=self.kwargs["slug"])
 
@@ -157,7 +207,39 @@ class Entries(InSet, Listed):
 
     def prepare(self, rows: list[Any]) -> list[Any]:
         wanted = reading.wants_labels(self.request.query_params)
+        reading.note_states(self.door, rows)
         return reading.with_labels(self.door, self.target, rows) if wanted else rows
+
+    @extend_schema(request=NewItemSerializer, responses={201: AddedSerializer})
+    def create(self, request: Request, **address: Any) -> Response:
+        """Add one item. Import a file to add many."""
+        entry = editing.add_item(self.actor, self.parent(), **self.valid(NewItemSerializer))
+        return Response(AddedSerializer(entry).data, 201)
+
+    @extend_schema(request=CorrectionSerializer, responses=AddedSerializer)
+    def partial_update(self, request: Request, **address: Any) -> Response:
+        """Correct an item. What you leave out stays. New text needs new labels."""
+        entry = editing.correct_item(self.actor, self.get_object(), **self.valid(CorrectionSerializer))
+        return Response(AddedSerializer(entry).data)
+
+    @extend_schema(request=MoveSerializer, responses=MovedSerializer)
+    @action(detail=False, methods=["post"])
+    def move(self, request: Request, **address: Any) -> Response:
+        """Move rows to another split."""
+        target, data = self.parent(), self.valid(MoveSerializer)
+        return Response(
+            {"moved": splitting.move_rows(self.actor, target, self.chosen(target, data["rows"]), data["split"])}
+        )
+
+    @extend_schema(request=DrawSerializer, parameters=[WAIT], responses={200: MovedSerializer, 202: JobSerializer})
+    @action(detail=False, methods=["post"])
+    def draw(self, request: Request, **address: Any) -> Response:
+        """Fill a sealed split by a seeded draw, stratified by reference label."""
+        seconds = patience(request)
+        job = splitting.start_draw(self.actor, self.parent(), **self.valid(DrawSerializer))
+        if still_open(job, seconds):
+            return Response(JobSerializer(job).data, 202)
+        return Response({"moved": job.result["rows"]})
 
 
 class SetVersions(InSet, VersionEndpoint):
@@ -166,6 +248,19 @@ class SetVersions(InSet, VersionEndpoint):
 
     def rows(self) -> QuerySet:
         return super().rows().select_related("rubric_version")
+
+    def prepare(self, rows: list[Any]) -> list[Any]:
+        target = self.parent()
+        reading.guard_versions(Door(self.actor, target.rubric), target, rows)
+        return rows
+
+    @extend_schema(responses=ChangesSerializer)
+    @action(detail=True)
+    def changes(self, request: Request, **address: Any) -> Response:
+        """What this version changed in the set's counts. `since` lists the rows."""
+        version = self.get_object()
+        versions = self.prepare([*self.rows().filter(number=version.number - 1), version])
+        return Response(ChangesSerializer({"changes": difference(*versions) if len(versions) == 2 else {}}).data)
 
     @extend_schema(
         request=FreezeSerializer, parameters=[WAIT], responses={201: SetVersionSerializer, 202: JobSerializer}
@@ -196,3 +291,20 @@ class FrozenRows(mixins.ListModelMixin, InSet):
         shown = reading.with_frozen_labels(rows)
         self.door.note({Shown.LABELS: reading.of_others(self.door, shown)})
         return shown
+
+
+@extend_schema_view(list=extend_schema(parameters=[OpenApiParameter("change", str, enum=list(comparing.CHANGES))]))
+class ChangedRows(mixins.ListModelMixin, InSet):
+    """The rows that differ from an older version, with their labels. Rows that are withheld from you are left out."""
+
+    model = FrozenRow
+    serializer_class = ChangedRowSerializer
+
+    def rows(self) -> QuerySet:
+        target = self.parent()
+        self.door = Door(self.actor, target.rubric)
+        self.older, newer = (get_object_or_404(target.versions, number=self.kwargs[key]) for key in ("older", "number"))
+        return comparing.changed_rows(self.door, self.older, newer, self.request.query_params.get("change", ""))
+
+    def prepare(self, rows: list[Any]) -> list[Any]:
+        return comparing.with_earlier(self.door, self.older, rows)

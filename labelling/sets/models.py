@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 from labelling.items.models import Item
@@ -81,6 +83,8 @@ class SetVersion(Version):
 
     raters = parsed("raters_json")
     splits = parsed("splits_json")
+    withheld = False
+    """Set by `reading.guard_versions` for a reader who still has one of its rows to label."""
 
     chained = [("set_id", "number", "note", "rubric_version_id", "rows_digest", "raters_json", "splits_json")]
 
@@ -97,11 +101,17 @@ class SetVersion(Version):
     def size(self) -> int:
         return sum(counts["rows"] for counts in self.splits.values())
 
+    @property
+    def shown_splits(self) -> dict[str, dict[str, Any]]:
+        if not self.withheld:
+            return self.splits
+        return {split: {name: counts[name] for name in ("rows", "sampled")} for split, counts in self.splits.items()}
+
     def describe(self) -> dict[str, str]:
         parts = {"Rubric": f"version {self.rubric_version.number}"}
         for split in Split:
-            if counts := self.splits.get(split):
-                labels = "".join(f"; {label}: {count:,}" for label, count in counts["references"].items())
+            if counts := self.shown_splits.get(split):
+                labels = "".join(f"; {label}: {count:,}" for label, count in counts.get("references", {}).items())
                 parts[split.label] = f"rows: {counts['rows']:,}{labels}"
         return parts | {"Raters": ", ".join(sorted(self.raters.values())) or "none", "Digest": self.rows_digest}
 

@@ -4,22 +4,38 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 import django_filters
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import StrIndex
 
 from labelling.exposure.door import Door
 from labelling.exposure.models import Shown
 from labelling.items.splits import Split
 from labelling.labels.counting import State, opinions_on
 from labelling.labels.models import Adjudication, Label
-from labelling.sets.models import Entry, FrozenRow, Set
+from labelling.sets.models import Entry, FrozenRow, Sampling, Set, SetVersion
 from registry.history.canonical import canonical
+
+CONTESTED = Q(state__in=(State.DISPUTED, State.ADJUDICATED, State.SET_ASIDE), votes__gt=1)
 
 
 class EntryFilter(django_filters.FilterSet):
     q = django_filters.CharFilter(method="search", label="Search")
     split = django_filters.ChoiceFilter(choices=Split.choices, empty_label="Any split")
     state = django_filters.ChoiceFilter(choices=State.choices, empty_label="Any state")
+    sampled = django_filters.ChoiceFilter(
+        "sample__method", choices=Sampling.choices, empty_label="In any way", label="Chosen"
+    )
+    slice = django_filters.CharFilter(method="in_slice", help_text="A slice's field and value, as `language=de`.")
+    differing = django_filters.BooleanFilter(method="contested", help_text="Rows that are or were in dispute.")
     reference = django_filters.CharFilter(label="Reference label")
+
+    def contested(self, entries: QuerySet[Entry], name: str, wanted: bool) -> QuerySet[Entry]:
+        return entries.filter(CONTESTED if wanted else ~CONTESTED)
+
+    def in_slice(self, entries: QuerySet[Entry], name: str, pair: str) -> QuerySet[Entry]:
+        field, _, value = pair.partition("=")
+        # `contains` ignores letter case on SQLite.
+        return entries.alias(found=StrIndex("slices_json", Value(canonical({field: value})[1:-1]))).filter(found__gt=0)
 
     def search(self, entries: QuerySet[Entry], name: str, words: str) -> QuerySet[Entry]:
         stored = canonical(words)[1:-1]
@@ -30,6 +46,20 @@ class EntryFilter(django_filters.FilterSet):
 
 def entries_of(door: Door, target: Set) -> QuerySet[Entry]:
     return door.admit(target.entries.order_by("id")).prefetch_related("item", "sample")
+
+
+def note_states(door: Door, entries: Iterable[Entry]) -> None:
+    """To someone who has labelled a row, its state tells what the others said, so a later correction isn't blind."""
+    shared = {each.item_id: each.item.origin for each in entries if each.votes > 1}
+    own = Label.objects.filter(item__in=shared, rater__user=door.actor.user_id, rubric_version__rubric=door.rubric)
+    door.note({Shown.LABELS: {shared[item] for item in own.values_list("item", flat=True)}})
+
+
+def guard_versions(door: Door, target: Set, versions: Iterable[SetVersion]) -> None:
+    """A version's counts of labels, less the rows in sight, would give away a row that the reader is to label."""
+    withheld = door.owes(target.entries.filter(frozen_rows__isnull=False))
+    for version in versions:
+        version.withheld = withheld
 
 
 def wants_labels(query: Any) -> bool:

@@ -50,23 +50,29 @@ def new_set(request: PageRequest) -> HttpResponse:
 @page(Can.READ)
 def set_page(request: PageRequest, slug: str) -> HttpResponse:
     found = set_at(request, slug)
-    context = {"set": found, **_counts(found), **with_changes(found.versions, asked_number(request, "version"))}
+    door = Door(request.actor, found.rubric)
+    context = {"set": found, **_counts(door, found), **with_changes(found.versions, asked_number(request, "version"))}
+    reading.guard_versions(door, found, context["versions"])
+    if (version := context["version"]) and version.withheld and version.number > 1:
+        context["changes"] = difference(context["versions"][1 - version.number], version)
     context["judges"] = found.rubric.judges.filter(archived=False)
-    if (wording := newest(found.rubric.versions)) != found.rubric_version and context["labelled"]:
+    if (wording := newest(found.rubric.versions)) != found.rubric_version and services.has_labels(found):
         context["behind"] = {"newest": wording, "changes": difference(found.rubric_version, wording)}
     return render(request, "sets/set.html", context)
 
 
-def _counts(target: Set) -> dict[str, Any]:
-    groups = target.entries.values_list("split", "state").annotate(Count("id"), hidden=Count("id", filter=sealed()))
+def _counts(door: Door, target: Set) -> dict[str, Any]:
     splits = {split: Counter[str]() for split in Split}
-    for split, state, rows, hidden in groups:
-        splits[split].update({"rows": rows, "hidden": hidden, state.replace("-", "_"): rows})
+    sizes = target.entries.values_list("split").annotate(Count("id"), hidden=Count("id", filter=sealed()))
+    for split, rows, hidden in sizes:
+        splits[split].update(rows=rows, hidden=hidden, owed=rows)
+    for split, state, rows in door.not_owed(target.entries.all()).values_list("split", "state").annotate(Count("id")):
+        splits[split].update({state.replace("-", "_"): rows, "owed": -rows})
     total = sum(splits.values(), Counter())
     return {
         "splits": [(split, PURPOSES[split], dict(counts)) for split, counts in splits.items() if counts],
         "total": dict(total),
-        "labelled": total["rows"] - total[State.UNLABELLED],
+        "labelled": total["rows"] - total["owed"] - total[State.UNLABELLED],
     }
 
 
@@ -78,12 +84,14 @@ def entries(request: PageRequest, slug: str) -> HttpResponse:
     chosen = reading.EntryFilter(request.GET, admitted)
     shown, labels = paginate(request, chosen.qs), reading.wants_labels(request.GET)
     rows = reading.with_labels(door, found, shown) if labels else list(shown)
+    reading.note_states(door, rows)
     context = {
         "set": found,
         "page": shown,
         "rows": [(row, row.item.fields_in(found.fields)) for row in rows],
         "labels": labels,
         "filter": chosen.form,
+        "splits": Split.choices,
         "withheld": found.entries.count() - admitted.count(),
     }
     return render(request, "sets/entries.html", context)
@@ -105,6 +113,7 @@ def entry(request: PageRequest, slug: str, pk: int) -> HttpResponse:
     if context["labels"]:
         reading.with_labels(door, found, [row])
         context["superseded"] = reading.superseded_opinions(door, row)
+    reading.note_states(door, [row])
     return render(request, "sets/entry.html", context)
 
 

@@ -4,7 +4,15 @@ from registry.teams.models import Project
 
 # These come in streams, and would keep any preparation from ever holding. None alters an item, an entry's
 # place or an imported label, and a label that arrives meanwhile simply comes after.
-_HARMLESS = ("exposure.recorded", "label.saved", "run.progressed", "calibration.started", "calibration.recorded")
+_HARMLESS = (
+    "exposure.recorded",
+    "label.saved",
+    "labels.asked",
+    "task.given_up",
+    "run.progressed",
+    "calibration.started",
+    "calibration.recorded",
+)
 
 
 def changed_since(project: Project, length: int) -> bool:

@@ -15,9 +15,9 @@ class Role(models.TextChoices):
 
 ROLE_SUMMARIES = {
     Role.OWNER: "All that a maintainer does, and manages members and team tokens",
-    Role.MAINTAINER: "Edits rubrics, judges, sets and bars; imports and calibrates",
-    Role.REVIEWER: "Reads rubrics. Sees no record and no other person's label",
-    Role.LABELLER: "Reads rubrics. Sees no verdict, figure or other person's label",
+    Role.MAINTAINER: "Edits rubrics, judges, sets and bars; imports, calibrates, labels and adjudicates",
+    Role.REVIEWER: "Labels, and reads and flags production verdicts. Sees no record and no other person's label",
+    Role.LABELLER: "Labels. Sees no verdict, figure or other person's label",
     Role.AUDITOR: "Reads everything but secrets, and changes nothing",
 }
 
@@ -26,6 +26,8 @@ class Can(Enum):
     """An ability, with the roles that have it."""
 
     ENTER = ("open this team", tuple(Role))
+    LABEL = ("label", (Role.OWNER, Role.MAINTAINER, Role.REVIEWER, Role.LABELLER))
+    REVIEW = ("review production verdicts", (Role.OWNER, Role.MAINTAINER, Role.REVIEWER))
     READ = ("read judges, sets, records and history", (Role.OWNER, Role.MAINTAINER, Role.AUDITOR))
     EDIT = ("change rubrics, judges, sets and bars", (Role.OWNER, Role.MAINTAINER))
     MANAGE = ("manage members and team tokens", (Role.OWNER,))

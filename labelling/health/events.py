@@ -1,0 +1,3 @@
+SENTENCES = {
+    "set.checked": "noted which hard cases the set {name} includes ({cases})",
+}

@@ -1,0 +1,125 @@
+"""Handing out tasks. A claim is a lease and leaves no history. The work doesn't grow with the set."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from labelling.exposure.door import unseen
+from labelling.labels.counting import opinions_on
+from labelling.labels.raters import rater_of
+from labelling.queue.backlog import open_sets, unanswered
+from labelling.queue.models import Opening, Seat, Task
+from labelling.queue.openings import catch_up, reclaim, release
+from labelling.queue.people import require_person
+from labelling.sets.models import Set
+from registry.history.chain import lock_team
+from registry.teams.models import Membership, Project
+from registry.teams.roles import Can
+
+LEASE = timedelta(minutes=30)
+_FIRST_LOOK, _LONGEST_LOOK = 8, 4096
+
+
+class _Open(NamedTuple):
+    id: int
+    item: int
+    origin: int
+    missing: int
+    asked: int
+
+
+_COLUMNS = ("id", "item", "item__origin", "missing", "asked")
+
+
+def next_task(actor: Membership, project: Project, only: Set | None = None) -> Task | None:
+    """The task that the member holds, or else a new one, from one set or from any of the project's."""
+    require_person(actor, Can.LABEL, project)
+    with transaction.atomic():
+        lock_team(actor.team)
+        return _still_held(actor, project, only) or _first_free(actor, project, only)
+
+
+def task_after(actor: Membership, done: Task, only: Set | None) -> Task | None:
+    """Call it with the team locked. The same item under another rubric comes first, while it is fresh in mind."""
+    project = done.set.project
+    for set_id, *columns in Opening.objects.filter(item=done.item_id).values_list("set", *_COLUMNS):
+        if set_id != done.set_id and (other := open_sets(actor, project).filter(pk=set_id).first()):
+            catch_up(other)
+            if task := _take(actor, other, _seat(actor, other), [_Open(*columns)])[0]:
+                return task
+    return _still_held(actor, project, only) or _first_free(actor, project, only, done.set)
+
+
+def _still_held(actor: Membership, project: Project, only: Set | None) -> Task | None:
+    for task in Task.objects.filter(member=actor, until__isnull=False):
+        if task.set.project_id != project.pk or (only and task.set != only):
+            continue
+        catch_up(task.set)
+        live = task.until and task.until > timezone.now() and not task.set.archived
+        wanted = unanswered(actor, task.set).filter(item=task.item_id)
+        if live and task.wording_id == task.set.rubric_version_id and wanted.exists():
+            task.until = timezone.now() + LEASE
+            task.save(update_fields=["until"])
+            return task
+        release(task.set, [task], Task.State.LAPSED)
+    return None
+
+
+def _first_free(actor: Membership, project: Project, only: Set | None, last: Set | None = None) -> Task | None:
+    if project.archived:
+        return None
+    first = last if last and only in (None, last) else only and open_sets(actor, project).filter(pk=only.pk).first()
+    if first and not first.archived and (task := _claim(actor, first)):
+        return task
+    others = [] if only else open_sets(actor, project)
+    return next(filter(None, (_claim(actor, target) for target in others if target != first)), None)
+
+
+def _seat(actor: Membership, target: Set) -> Seat:
+    return Seat.objects.get_or_create(member=actor, set=target)[0]
+
+
+def _claim(actor: Membership, target: Set) -> Task | None:
+    catch_up(target)
+    seat = _seat(actor, target)
+    start, look, task = seat.cursor, _FIRST_LOOK, None
+    while not task:
+        ahead = Opening.objects.filter(set=target, id__gt=seat.cursor).order_by("id").values_list(*_COLUMNS)
+        if openings := [_Open(*columns) for columns in ahead[:look]]:
+            task, seat.cursor = _take(actor, target, seat, openings)
+            look = min(8 * look, _LONGEST_LOOK)
+        elif not reclaim(target):
+            break
+    if seat.cursor != start:
+        Seat.objects.filter(pk=seat.pk).update(cursor=seat.cursor)
+    return task
+
+
+def _take(actor: Membership, target: Set, seat: Seat, openings: Sequence[_Open]) -> tuple[Task | None, int]:
+    """Claim the first of these that the member may label. Also returns how far they have then come."""
+    last = openings[-1].id
+    if target.plan.named_only and not seat.named:
+        openings = [each for each in openings if each.asked]
+    if not seat.anyway:
+        fresh = unseen(actor, target.rubric_id, None, [each.origin for each in openings])
+        openings = [each for each in openings if each.origin in fresh]
+    items = [each.item for each in openings]
+    holders, declined = Counter[int](), set()
+    tasks = Task.objects.filter(item__in=items).annotate(rubric=F("wording__rubric"))
+    for item, member, state, wording, rubric in tasks.values_list("item", "member", "state", "wording", "rubric"):
+        holders[item] += state == Task.State.HELD and rubric == target.rubric_id
+        if member == actor.pk and wording == target.rubric_version_id and state not in ("done", "lapsed"):
+            declined.add(item)
+    opinions, rater = opinions_on(target.rubric_version, items), rater_of(actor).pk
+    for each in openings:
+        if holders[each.item] < each.missing and each.item not in declined and rater not in opinions[each.item].votes:
+            lease = timezone.now() + LEASE
+            task = Task(member=actor, set=target, item_id=each.item, wording=target.rubric_version, until=lease)
+            task.save()
+            return task, each.id
+    return None, last

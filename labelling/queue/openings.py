@@ -1,0 +1,162 @@
+"""Keeping each set's openings in step with its rows and labels.
+
+The queue's own changes call `refresh`. Whatever else changes a set is found in the history by `catch_up`, so an
+import neither knows of the queue nor waits for it.
+"""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from labelling.labels.counting import Opinions, State, counted_versions, opinions_on
+from labelling.labels.models import Adjudication, Blind, Label
+from labelling.queue.models import Opening, Plan, Task
+from labelling.queue.people import labellers_in
+from labelling.sets.models import Entry, Set
+from labelling.sets.services import move_to, wording_for
+from registry.history import bulk
+from registry.history.chain import head_of, lock_team
+from registry.history.models import Event
+from registry.teams.models import Membership
+from registry.teams.roles import Can
+
+_ROUTINE = ("label.saved", "label.adjudicated", "labels.asked", "task.given_up", "exposure.recorded", "run.progressed")
+_BEARING_TABLES = {"item", "sample", "label", "adjudication", "carryover", "rubricversion"}
+_GLANCE = 50
+_SETTLED = (State.ADJUDICATED, State.SET_ASIDE)
+
+
+def planned(plan: Plan, entry_id: int) -> int:
+    # Steps of 61 visit all of 0 to 99, and spread the overlap evenly along the set.
+    return plan.per_row if entry_id * 61 % 100 < plan.overlap else min(plan.per_row, 1)
+
+
+def missing(plan: Plan, entry_id: int, opinions: Opinions, asked: int) -> int:
+    waits_for_new_wording = opinions.sent_back_under == plan.wording_id
+    wanted = 0 if opinions.ruling or waits_for_new_wording else planned(plan, entry_id)
+    return max(0, max(wanted, asked) - opinions.independent)
+
+
+def _current_plan(target: Set) -> Plan | None:
+    """The plan, where a glance at the history shows that its openings are up to date."""
+    plan = getattr(target, "plan", None)
+    if not plan or plan.wording_id != target.rubric_version_id:
+        return None
+    later = Event.objects.filter(team=target.project.team_id, number__gt=plan.synced)
+    kinds = list(later.values_list("kind", flat=True)[:_GLANCE])
+    return plan if len(kinds) < _GLANCE and all(kind in _ROUTINE for kind in kinds) else None
+
+
+def plan_as_read(reader: Membership, target: Set) -> tuple[Plan, int]:
+    """The plan and its number of openings. For an auditor, who changes nothing, they are worked out and not stored."""
+    if plan := catch_up(target) if reader.can(Can.LABEL) else _current_plan(target):
+        return plan, target.openings.count()
+    plan = Plan.objects.filter(set=target).first() or Plan(set=target)
+    return plan, len(_due(target, plan))
+
+
+def catch_up(target: Set) -> Plan:
+    """The set's plan, with its openings up to date."""
+    if plan := _current_plan(target):
+        return plan
+    team = target.project.team
+    with transaction.atomic():
+        lock_team(team)
+        target.refresh_from_db(fields=["rubric_version", "fields"])
+        target.plan = plan = Plan.objects.get_or_create(set=target)[0]
+        if plan.wording_id != target.rubric_version_id or _has_news(target, plan):
+            rebuild(target, plan)
+        plan.synced, _ = head_of(team)
+        plan.save()
+    return plan
+
+
+def _has_news(target: Set, plan: Plan) -> bool:
+    later = target.project.team.events.filter(number__gt=plan.synced).exclude(kind__in=_ROUTINE)
+    return any(
+        event.project_id is None or not _BEARING_TABLES.isdisjoint(event.entry["evidence"]["tables"])
+        for event in later.filter(Q(project=target.project) | Q(kind__startswith="member.")).iterator()
+    )
+
+
+def rebuild(target: Set, plan: Plan) -> None:
+    """Call it with the team locked, and save the plan."""
+    if (wording := wording_for(target)) != target.rubric_version:
+        move_to(target, wording)
+    target.seats.exclude(member__in=labellers_in(target.project.team)).delete()
+    if plan.wording_id != wording.pk:
+        target.seats.update(cursor=0)
+    due = _due(target, plan)
+    stored = {row[0]: row[1:] for row in target.openings.values_list("entry", "item", "missing", "asked")}
+    for batch in bulk.in_batches([pk for pk, opening in stored.items() if due.get(pk) != opening]):
+        Opening.objects.filter(entry__in=batch).delete()
+    new = sorted(pk for pk, opening in due.items() if stored.get(pk) != opening)
+    columns = {name: [due[pk][place] for pk in new] for place, name in enumerate(("item_id", "missing", "asked"))}
+    bulk.insert_columns(Opening, set_id=target.pk, entry_id=new, **columns)
+
+
+def _due(target: Set, plan: Plan) -> dict[int, tuple[int, int, int]]:
+    """Work out the plan's defaults, and then by entry the `item`, `missing` and `asked` of each opening."""
+    plan.wording = target.rubric_version
+    plan.per_row = min(2, labellers_in(target.project.team).count()) if plan.labels is None else plan.labels
+    short = target.entries.filter(votes__lt=plan.per_row).exclude(state__in=_SETTLED)
+    due = {pk: (item, planned(plan, pk) - votes, 0) for pk, item, votes in short.values_list("pk", "item", "votes")}
+    unusual = list(_beyond_their_tally(target).values_list("pk", "item", "opening__asked"))
+    opinions = opinions_on(target.rubric_version, [item for _, item, _ in unusual])
+    for pk, item, asked in unusual:
+        due[pk] = (item, missing(plan, pk, opinions[item], asked or 0), asked or 0)
+    return {pk: opening for pk, opening in due.items() if opening[1] > 0}
+
+
+def _beyond_their_tally(target: Set) -> QuerySet[Entry]:
+    """The entries whose count of votes doesn't say what they lack."""
+    counted = Q(rubric_version__in=counted_versions(target.rubric_version))
+    return target.entries.filter(
+        Q(item__in=Label.objects.filter(counted, blind=Blind.NO).values("item"))
+        | Q(item__in=Adjudication.objects.filter(counted, kind=Adjudication.Kind.RELABEL).values("item"))
+        | Q(pk__in=target.openings.filter(asked__gt=0).values("entry"))
+    )
+
+
+def refresh(target: Set, item_id: int) -> None:
+    """Bring an item's tallies and openings up to date in every set on the rubric, with the team locked.
+
+    An opening that is no nearer to being filled goes to the back, where those who passed it by will meet it again.
+    """
+    columns = ("pk", "set", "set__rubric", "opening", "opening__missing", "opening__asked")
+    for pk, set_id, rubric, opening, before, asked in Entry.objects.filter(item=item_id).values_list(*columns):
+        if rubric != target.rubric_id:
+            continue
+        holder = target if set_id == target.pk else sets_in_full().get(pk=set_id)
+        opinions = opinions_on(holder.rubric_version, [item_id])[item_id]
+        Entry.objects.filter(pk=pk).update(**opinions.tally(holder.rubric_version.scale)._asdict())
+        plan = getattr(holder, "plan", None)
+        lack = missing(plan, pk, opinions, asked or 0) if plan else 0
+        if opening and 0 < lack < before:
+            Opening.objects.filter(pk=opening).update(missing=lack)
+            continue
+        if opening:
+            Opening(pk=opening).delete()
+        if lack:
+            Opening.objects.create(set=holder, entry_id=pk, item_id=item_id, missing=lack, asked=asked or 0)
+
+
+def sets_in_full() -> QuerySet[Set]:
+    return Set.objects.select_related("rubric_version", "plan")
+
+
+def release(target: Set, tasks: Sequence[Task], state: Task.State) -> None:
+    for task in tasks:
+        task.state, task.until = state, None
+        task.save(update_fields=["state", "until"])
+        refresh(target, task.item_id)
+
+
+def reclaim(target: Set) -> bool:
+    """Take back the tasks that were abandoned, or whose holders may no longer label. Says whether there were any."""
+    gone = Q(until__lte=timezone.now()) | ~Q(member__in=labellers_in(target.project.team))
+    lapsed = list(target.tasks.filter(gone, until__isnull=False))
+    release(target, lapsed, Task.State.LAPSED)
+    return bool(lapsed)

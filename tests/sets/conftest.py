@@ -1,0 +1,1 @@
+from tests.queue.conftest import acting, ann, bob, boss  # noqa: F401
