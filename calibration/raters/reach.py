@@ -36,7 +36,7 @@ def reach_of(door: Door, target: Set) -> list[dict[str, Any]]:
         Count("id")
     ):
         groups[split].append((reference, orjson.loads(slices or "{}"), rows))
-    bars = [newest(bar.versions) for bar in target.rubric.bars.filter(archived=False)]
+    bars = [newest(bar.versions) for bar in target.rubric.bars.filter(archived=False).order_by("id")]
     found = []
     for split in filter(groups.__contains__, Split):
         have = _have(scale, groups[split])

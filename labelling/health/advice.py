@@ -73,7 +73,7 @@ def _labels(census: Census, wording: RubricVersion) -> Iterator[Advice]:
         "criteria",
         not untested,
         f"Fewer than two rows fail on {_listed(untested)}." if untested else "Two rows or more fail on each criterion.",
-        "A judge that ignores such a criterion would look perfect. Add rows that fail on it, and tick it when labelling.",
+        "A judge that ignores such a criterion would look perfect. Add rows that fail it, and tick it when labelling.",
     )
 
 

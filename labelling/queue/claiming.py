@@ -39,6 +39,9 @@ _COLUMNS = ("id", "item", "item__origin", "missing", "asked")
 def next_task(actor: Membership, project: Project, only: Set | None = None) -> Task | None:
     """The task that the member holds, or else a new one, from one set or from any of the project's."""
     require_person(actor, Can.LABEL, project)
+    # All of them, since an item's tasks in other sets are handed out with it.
+    for target in open_sets(actor, project):
+        catch_up(target)
     with transaction.atomic():
         lock_team(actor.team)
         return _still_held(actor, project, only) or _first_free(actor, project, only)

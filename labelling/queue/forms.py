@@ -16,14 +16,14 @@ class PlanForm(PageForm):
         label="Labels for each row",
         min_value=0,
         max_value=MOST_LABELS,
-        help_text="Each from another person, who sees no other answer. Two show whether people agree. 0 pauses the set.",
+        help_text="Each from another person, who sees no other. Two show whether people agree. 0 pauses the set.",
     )
     people = forms.ModelMultipleChoiceField(
         None,
         label="Only from these people",
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="Tick nobody to let anyone label. From those you tick, each row is withheld until they have labelled it.",
+        help_text="Tick nobody to let anyone label. Those you tick can't open a row until they have labelled it.",
     )
     overlap = forms.IntegerField(
         label="Share of the rows that get them all, in percent",

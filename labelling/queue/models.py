@@ -26,7 +26,7 @@ class Plan(models.Model):
 
 
 class Opening(models.Model):
-    """An entry that lacks labels. Everyone walks them in the order of their ids, so to offer one again, renew its id."""
+    """An entry that lacks labels. Everyone walks them in the order of their ids: a new id offers one again."""
 
     set = models.ForeignKey(Set, models.PROTECT, related_name="openings", db_index=False)
     entry = models.OneToOneField(Entry, models.PROTECT, related_name="opening")

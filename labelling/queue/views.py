@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.http import urlencode
+from django.views.decorators.http import require_safe
 
 from labelling.queue import keys, services
 from labelling.queue.answers import Answer
@@ -24,6 +25,7 @@ from registry.web.pages import PageRequest, asked_number, button, go_back, page
 
 
 @login_required
+@require_safe
 def queue(request: PageRequest) -> HttpResponse:
     members = [member for member in memberships_of(request.user) if member.can(Can.LABEL)]
     waiting = [each for member in members for each in backlogs(member)]
@@ -95,9 +97,9 @@ def _show(request: PageRequest, task: Task | None, only: Set | None, done: int, 
                 pk__in=request.actor.tasks.filter(set__project=request.project).order_by("-id").values("set")[:1]
             ).first()
         )
-    if task and "HX-Request" in request.headers:
+    if task and "part" in request.POST:
         return HttpResponse(render_to_string("queue/task.html", context | more))
-    part = "queue/finished.html" if "HX-Request" in request.headers else "queue/label.html"
+    part = "queue/finished.html" if "part" in request.POST else "queue/label.html"
     return render(request, part, context | more)
 
 

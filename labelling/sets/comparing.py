@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import BigIntegerField, Count, F, FilteredRelation, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Count, F, FilteredRelation, Q, QuerySet
 
 from labelling.exposure.door import Door
 from labelling.exposure.models import Shown
@@ -13,6 +12,11 @@ from labelling.sets.reading import of_others, with_frozen_labels
 from registry.errors import Refused
 
 _KEPT = Q(before__isnull=False)
+_RULED_ANEW = (
+    Q(adjudication__gt=F("before__adjudication"))
+    | Q(adjudication__lt=F("before__adjudication"))
+    | (Q(adjudication__isnull=True) ^ Q(before__adjudication__isnull=True))
+)
 
 
 def _differs(*columns: str) -> Q:
@@ -24,7 +28,7 @@ CHANGES = {
     "corrected": ("Text corrected", _differs("item")),
     "moved": ("Moved to another split", _differs("split")),
     "reference": ("Reference label changed", _differs("reference")),
-    "labels": ("Labels or adjudication changed", _differs("labels_json") | (_KEPT & ~Q(was_ruled=F("is_ruled")))),
+    "labels": ("Labels or adjudication changed", _differs("labels_json") | (_KEPT & _RULED_ANEW)),
     "details": ("Slices, group or ranks changed", _differs("slices_json", "group", "ranks_json")),
 }
 
@@ -33,11 +37,7 @@ def _paired(door: Door, older: SetVersion, newer: SetVersion) -> QuerySet[Frozen
     if older.number >= newer.number:
         raise Refused("Compare a version with an earlier one.")
     before = FilteredRelation("entry__frozen_rows", condition=Q(entry__frozen_rows__version=older))
-    rows = door.not_owed(newer.rows.order_by("id"), "entry__").alias(before=before)
-    return rows.alias(
-        was_ruled=Coalesce("before__adjudication", 0, output_field=BigIntegerField()),
-        is_ruled=Coalesce("adjudication", 0, output_field=BigIntegerField()),
-    )
+    return door.not_owed(newer.rows.order_by("id"), "entry__").alias(before=before)
 
 
 def count_changes(door: Door, older: SetVersion, newer: SetVersion) -> dict[str, int]:

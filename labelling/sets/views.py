@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.db.models import Count, Max
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
 
 from labelling.exposure.door import Door, sealed
 from labelling.items.splits import PURPOSES, Split
@@ -48,6 +49,7 @@ def new_set(request: PageRequest) -> HttpResponse:
 
 
 @page(Can.READ)
+@require_safe
 def set_page(request: PageRequest, slug: str) -> HttpResponse:
     found = set_at(request, slug)
     door = Door(request.actor, found.rubric)

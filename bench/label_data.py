@@ -1,0 +1,40 @@
+"""The labelling benchmark's sets. Runs inside the installation, and writes as an import does."""
+
+from labelling.labels.raters import rater_of
+from labelling.sets.adding import Addition
+from labelling.sets.models import Sample, Set
+from labelling.sets.services import create_set
+from labelling.tables.mapping import Mapping, RaterColumns
+from labelling.tables.rows import Report, Row
+from registry.history.canonical import canonical, sha256
+from registry.history.chain import record
+from registry.rubrics.scales import Scale
+from registry.rubrics.services import create_rubric
+from registry.rubrics.wording import Criterion, Wording
+from registry.teams.models import Membership
+from tests.people import add_member
+
+_TEXT = "Your parcel left our warehouse on Monday, and should reach you within three working days. " * 8
+_MAPPING = Mapping(fields=("question", "answer"), raters=(RaterColumns("A", "a"), RaterColumns("B", "b")))
+
+
+def fill(name: str, size: int, done: int = 0, ahead: int = 0) -> Set:
+    """The first `done` rows have both their labels, and the first `ahead` have the owner's."""
+    owner = Membership.objects.get(role="owner")
+    editor, project = add_member(owner, "maintainer", name), owner.team.projects.get()
+    wording = Wording("", (Criterion("true", "Is it true?"), Criterion("whole", "Is it complete?")))
+    target = create_set(editor, create_rubric(editor, project, name, Scale.parse("pass-fail"), wording).rubric, name)
+    rows = []
+    for number in range(size):
+        content = canonical({"question": f"Where is order {number} of {name}?", "answer": _TEXT})
+        labels = tuple((rater, "pass", "") for rater in range(2 if number < done else number < ahead))
+        rows.append(
+            Row(number, f"{name}-{number}", content, sha256(content.encode()), labels, None, "", {}, "", {}, "", ())
+        )
+    addition = Addition(project, target, rows, _MAPPING, Report())
+    if ahead:
+        addition.raters[0] = rater_of(owner)
+    with record(editor, "item.added") as change:
+        addition.write(change, editor, target, Sample(method="generated"))
+        change.about(target)
+    return target
