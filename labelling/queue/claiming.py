@@ -6,12 +6,11 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from labelling.exposure.door import unseen
 from labelling.labels.counting import opinions_on
-from labelling.labels.raters import rater_of
+from labelling.labels.models import Label
 from labelling.queue.backlog import open_sets, unanswered
 from labelling.queue.models import Opening, Seat, Task
 from labelling.queue.openings import catch_up, reclaim, release
@@ -22,7 +21,8 @@ from registry.teams.models import Membership, Project
 from registry.teams.roles import Can
 
 LEASE = timedelta(minutes=30)
-_FIRST_LOOK, _LONGEST_LOOK = 8, 4096
+_FIRST_LOOK, _LONGEST_LOOK = 4, 4096
+_DECLINING = (Task.State.HELD, Task.State.SKIPPED, Task.State.GIVEN_UP)
 
 
 class _Open(NamedTuple):
@@ -112,17 +112,24 @@ def _take(actor: Membership, target: Set, seat: Seat, openings: Sequence[_Open])
         fresh = unseen(actor, target.rubric_id, None, [each.origin for each in openings])
         openings = [each for each in openings if each.origin in fresh]
     items = [each.item for each in openings]
-    holders, declined = Counter[int](), set()
-    tasks = Task.objects.filter(item__in=items).annotate(rubric=F("wording__rubric"))
-    for item, member, state, wording, rubric in tasks.values_list("item", "member", "state", "wording", "rubric"):
+    holders, declined = Counter[int](), _labelled(actor, target, items)
+    tasks = Task.objects.filter(item__in=items).values_list("item", "member", "state", "wording", "wording__rubric")
+    for item, member, state, wording, rubric in tasks:
         holders[item] += state == Task.State.HELD and rubric == target.rubric_id
-        if member == actor.pk and wording == target.rubric_version_id and state not in ("done", "lapsed"):
+        if member == actor.pk and wording == target.rubric_version_id and state in _DECLINING:
             declined.add(item)
-    opinions, rater = opinions_on(target.rubric_version, items), rater_of(actor).pk
     for each in openings:
-        if holders[each.item] < each.missing and each.item not in declined and rater not in opinions[each.item].votes:
+        if holders[each.item] < each.missing and each.item not in declined:
             lease = timezone.now() + LEASE
             task = Task(member=actor, set=target, item_id=each.item, wording=target.rubric_version, until=lease)
             task.save()
             return task, each.id
     return None, last
+
+
+def _labelled(actor: Membership, target: Set, items: Sequence[int]) -> set[int]:
+    """The items on which a label of the member's counts. Most have none of theirs at all, which is quicker to tell."""
+    given = Label.objects.filter(item__in=items).values_list("item", "rater", "rater__user")
+    own = {item: rater for item, rater, user in given if user == actor.user_id}
+    opinions = opinions_on(target.rubric_version, list(own))
+    return {item for item, rater in own.items() if rater in opinions[item].votes}

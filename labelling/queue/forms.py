@@ -18,7 +18,7 @@ class PlanForm(PageForm):
         max_value=MOST_LABELS,
         help_text="Each from another person, who sees no other. Two show whether people agree. 0 pauses the set.",
     )
-    people = forms.ModelMultipleChoiceField(
+    people: forms.Field = forms.ModelMultipleChoiceField(
         None,
         label="Only from these people",
         required=False,

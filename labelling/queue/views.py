@@ -75,7 +75,7 @@ def _number(sent: QueryDict, name: str) -> int:
 
 def _show(request: PageRequest, task: Task | None, only: Set | None, done: int, left: int, **more: Any) -> HttpResponse:
     here = f"{request.path}?{urlencode({'set': only.slug} if only else {})}"
-    context = {"task": task, "only": only, "here": here, "done": done}
+    context: dict[str, Any] = {"task": task, "only": only, "here": here, "done": done}
     if task:
         fields, pair = shown_fields(task)
         if own := services.own_label(request.actor, task):

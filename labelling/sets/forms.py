@@ -49,7 +49,7 @@ class ItemForm(PageForm):
     def __init__(self, data: Any, target: Set, entry: Entry | None = None) -> None:
         super().__init__(data, initial={"group": entry and entry.group})
         blank = dict.fromkeys(target.fields or ("question", "answer"), "")
-        self.content: dict[str, Any] = deepcopy(entry.item.fields_in(target.fields) if entry else None) or blank
+        self.content: dict[str, Any] = deepcopy(entry.item.fields_in(target.fields) if entry else {}) or blank
         self.texts = {f"text-{number}": place for number, place in enumerate(_texts(self.content))}
         for name, (words, holder, at) in self.texts.items():
             self.fields[name] = LongText(4, label=words, initial=holder[at], strip=False)

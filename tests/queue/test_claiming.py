@@ -142,5 +142,5 @@ def test_saving_takes_few_queries_and_counts_nothing(owner, project, ann):
     with CaptureQueriesContext(connection) as queries:
         ann.label(task)
     statements = [query["sql"] for query in queries if "SAVEPOINT" not in query["sql"]]
-    assert len(statements) <= 36
+    assert len(statements) <= 33
     assert not any("COUNT(" in sql for sql in statements)
