@@ -45,6 +45,13 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Checklist",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("included", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Entry",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -157,6 +164,60 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Opening",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("missing", models.PositiveSmallIntegerField()),
+                (
+                    "asked",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="A total that was asked of anyone, beyond the plan."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Plan",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "labels",
+                    models.PositiveSmallIntegerField(
+                        help_text="Null for the default: 2, or 1 in a team of one.", null=True
+                    ),
+                ),
+                (
+                    "overlap",
+                    models.PositiveSmallIntegerField(
+                        default=100, help_text="The percentage of rows that get them all."
+                    ),
+                ),
+                ("named_only", models.BooleanField(default=False)),
+                (
+                    "hidden",
+                    models.JSONField(
+                        help_text="The fields that raters don't see. Null to go by their names.", null=True
+                    ),
+                ),
+                (
+                    "pair",
+                    models.JSONField(
+                        default=list, help_text="The fields that are answers A and B. Empty to go by their names."
+                    ),
+                ),
+                (
+                    "per_row",
+                    models.PositiveSmallIntegerField(default=0, help_text="`labels`, with the default worked out."),
+                ),
+                (
+                    "synced",
+                    models.PositiveBigIntegerField(
+                        default=0, help_text="The openings follow the history up to this entry."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Rater",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -192,6 +253,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Seat",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("named", models.BooleanField(default=False)),
+                (
+                    "anyway",
+                    models.BooleanField(
+                        default=False, help_text="Takes rows whose labels or verdicts they have seen, too."
+                    ),
+                ),
+                (
+                    "cursor",
+                    models.PositiveBigIntegerField(default=0, help_text="The last opening that they have passed."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Set",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -221,6 +299,30 @@ class Migration(migrations.Migration):
                 (
                     "splits_json",
                     models.TextField(help_text="For each split, counts of its rows and labels: see `freezing`."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Task",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("held", "Held"),
+                            ("done", "Done"),
+                            ("skipped", "Skipped"),
+                            ("given-up", "Given up"),
+                            ("lapsed", "Lapsed"),
+                        ],
+                        default="held",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "until",
+                    models.DateTimeField(help_text="The end of the lease. Null unless the task is held.", null=True),
                 ),
             ],
         ),

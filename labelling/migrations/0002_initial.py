@@ -141,6 +141,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="opening",
+            name="entry",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="opening", to="labelling.entry"
+            ),
+        ),
+        migrations.AddField(
+            model_name="opening",
+            name="item",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="labelling.item"),
+        ),
+        migrations.AddField(
+            model_name="plan",
+            name="wording",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.rubricversion"
+            ),
+        ),
+        migrations.AddField(
             model_name="rater",
             name="team",
             field=models.ForeignKey(
@@ -184,6 +203,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="seat",
+            name="member",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="seats",
+                to="registry.membership",
+            ),
+        ),
+        migrations.AddField(
             model_name="set",
             name="project",
             field=models.ForeignKey(
@@ -208,6 +237,13 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="seat",
+            name="set",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="seats", to="labelling.set"
+            ),
+        ),
+        migrations.AddField(
             model_name="sample",
             name="set",
             field=models.ForeignKey(
@@ -215,10 +251,31 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="plan",
+            name="set",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="plan", to="labelling.set"
+            ),
+        ),
+        migrations.AddField(
+            model_name="opening",
+            name="set",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="openings", to="labelling.set"
+            ),
+        ),
+        migrations.AddField(
             model_name="entry",
             name="set",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="entries", to="labelling.set"
+            ),
+        ),
+        migrations.AddField(
+            model_name="checklist",
+            name="set",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="checklist", to="labelling.set"
             ),
         ),
         migrations.AddField(
@@ -247,6 +304,37 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT, related_name="rows", to="labelling.setversion"
             ),
         ),
+        migrations.AddField(
+            model_name="task",
+            name="item",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="tasks", to="labelling.item"
+            ),
+        ),
+        migrations.AddField(
+            model_name="task",
+            name="member",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="tasks", to="registry.membership"
+            ),
+        ),
+        migrations.AddField(
+            model_name="task",
+            name="set",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="tasks", to="labelling.set"
+            ),
+        ),
+        migrations.AddField(
+            model_name="task",
+            name="wording",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="registry.rubricversion",
+            ),
+        ),
         migrations.AddIndex(
             model_name="exposure",
             index=models.Index(fields=["user", "rubric", "last"], name="exposure_by_reader"),
@@ -264,11 +352,27 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("project", "slug"), name="one_set_per_slug"),
         ),
         migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.UniqueConstraint(fields=("member", "set"), name="one_seat_per_set"),
+        ),
+        migrations.AddIndex(
+            model_name="opening",
+            index=models.Index(fields=["set", "id"], name="opening_in_order"),
+        ),
+        migrations.AddConstraint(
             model_name="entry",
             constraint=models.UniqueConstraint(fields=("item", "set"), name="one_entry_per_item"),
         ),
         migrations.AddConstraint(
             model_name="setversion",
             constraint=models.UniqueConstraint(fields=("set", "number"), name="one_set_version_per_number"),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(fields=["member", "until"], name="task_by_holder"),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(fields=["set", "until"], name="task_by_lease"),
         ),
     ]
