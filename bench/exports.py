@@ -3,7 +3,9 @@
 import csv
 import io
 import random
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from bench.measurement import Measurement, timed
 from bench.server import Bench, bench_server
@@ -53,14 +55,14 @@ def run() -> Iterator[Measurement]:
     with bench_server() as bench:
         bench.python(_IMPORT.format(rows=ROWS))
         for kind in ("csv", "jsonl", "xlsx"):
-            _, small_peak = _export(bench, "small", kind, ROWS // 4)
+            _, small_growth = _export(bench, "small", kind, ROWS // 4)
             floor = float(bench.python(_FLOOR.format(rows=ROWS)))
-            seconds, peak = _export(bench, "large", kind, ROWS)
+            seconds, growth = _export(bench, "large", kind, ROWS)
             yield Measurement(
                 f"export {kind}",
                 f"{ROWS:,} rows in {seconds:.2f} s, {seconds / floor:.1f} x the floor of {floor:.2f} s "
-                f"(at most {MOST_TIMES_FLOOR}); peak {peak:.0f} MB, and {small_peak:.0f} MB for a quarter of the rows",
-                seconds <= MOST_TIMES_FLOOR * floor and peak - small_peak <= MOST_GROWTH_MB,
+                f"(at most {MOST_TIMES_FLOOR}); memory grew {growth:.0f} MB, and {small_growth:.0f} MB for a quarter",
+                seconds <= MOST_TIMES_FLOOR * floor and growth - small_growth <= MOST_GROWTH_MB,
             )
 
 
@@ -70,4 +72,12 @@ def _export(bench: Bench, slug: str, kind: str, rows: int) -> tuple[float, float
         assert int(response.getheader("X-Rows")) == rows and (kind == "xlsx" or body.count(b"\n") >= rows)
 
     bench.forget_peaks()
-    return timed(download), bench.peak_memory()
+    before = _peaks(bench)
+    seconds = timed(download)
+    return seconds, max(peak - before.get(pid, 0) for pid, peak in _peaks(bench).items())
+
+
+def _peaks(bench: Bench) -> dict[int, float]:
+    """By process, in MB. The worker still holds what the import took, and would hide the web server's growth."""
+    statuses = {each.pid: Path(f"/proc/{each.pid}/status").read_text() for each in bench.server.descendants}
+    return {pid: int(kb) / 1024 for pid, status in statuses.items() for kb in re.findall(r"VmHWM:\s+(\d+)", status)}

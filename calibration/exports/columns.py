@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import orjson
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from calibration.exports.writers import Batches
 from calibration.runs.models import ANSWER_COLUMNS, Verdict
@@ -63,8 +63,13 @@ def prefixed(prefix: str, names: Iterable[str]) -> list[str]:
 
 def items_by_id(ids: list[int]) -> dict[int, tuple[str, dict[str, Any]]]:
     """Each item's key and fields."""
-    items = Item.objects.filter(pk__in=ids).values_list("pk", "key", "content")
+    items = Item.objects.filter(_among(ids)).values_list("pk", "key", "content")
     return {pk: (key, parsed(content)) for pk, key, content in items}
+
+
+def _among(ids: list[int]) -> Q:
+    """Ids mostly run without a gap, and Django takes longer to list them than the database to find them."""
+    return Q(pk__range=(ids[0], ids[-1])) if ids and ids == list(range(ids[0], ids[0] + len(ids))) else Q(pk__in=ids)
 
 
 def own_raters(actor: Membership) -> set[int]:
@@ -80,7 +85,7 @@ NO_VERDICT = [""] * len(verdict_headers(""))
 
 def verdict_cells(ids: list[int]) -> dict[int, list[Any]]:
     found = {}
-    for pk, outcome, value, confidence, band, score, content in Verdict.objects.filter(pk__in=ids).values_list(
+    for pk, outcome, value, confidence, band, score, content in Verdict.objects.filter(_among(ids)).values_list(
         "pk", *ANSWER_COLUMNS, "content"
     ):
         texts = parsed(content)

@@ -24,15 +24,15 @@ def _csv(headers: list[str], batches: Batches) -> Iterator[bytes]:
     # Without the mark, Excel takes UTF-8 for a legacy encoding.
     yield "\ufeff".encode()
     for rows in chain([[headers]], batches):
-        yield "".join([",".join(map(_csv_cell, row)) + "\r\n" for row in rows]).encode()
+        yield "".join(
+            [",".join(["" if cell == "" else _csv_cell(cell) for cell in row]) + "\r\n" for row in rows]
+        ).encode()
 
 
 def _csv_cell(value: Any) -> str:
     """All text is quoted, so that a reader that splits on semicolons is less apt to find a formula inside it."""
-    if value == "":
-        return ""
-    text = flat_cell(value)
-    return text if isinstance(value, int | float) else '"' + text.replace('"', '""') + '"'
+    text = flat_cell(value).replace('"', '""')
+    return text if type(value) in (int, float) else f'"{text}"'
 
 
 def _json_lines(headers: list[str], batches: Batches) -> Iterator[bytes]:

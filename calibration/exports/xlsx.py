@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, zip_longest
 from string import ascii_uppercase
 from typing import Any
@@ -15,6 +15,7 @@ CONTENT_TYPE = f"{_TYPES}.sheet"
 MOST_ROWS = 1_000_000
 LONGEST_CELL = 32_767
 """Excel's limit, in UTF-16 units."""
+_PIECE = LONGEST_CELL // 2
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN, _RELATIONS = f"{_SCHEMAS}/spreadsheetml/2006/main", f"{_SCHEMAS}/officeDocument/2006/relationships"
@@ -54,7 +55,8 @@ _SHEET_START = (
     '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
     '<sheetFormatPr defaultColWidth="24" defaultRowHeight="15"/><sheetData>'
 )
-_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n")
+_NOT_XML = re.compile(f"[{_CONTROLS.decode()}\ufffe\uffff]")
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4})")
 
 
@@ -80,9 +82,7 @@ def write(headers: list[str], batches: Iterable[list[list[Any]]]) -> Iterator[by
         with archive.open("xl/worksheets/sheet1.xml", "w") as sheet:
             sheet.write(_SHEET_START.encode())
             for rows in chain([[headers]], batches):
-                sheet.write(
-                    "".join([_row(next(numbers), letters, line) for row in rows for line in _lines(row)]).encode()
-                )
+                sheet.write(_encoded("".join([_row(numbers, letters, row) for row in rows])))
                 yield outlet.drained()
             sheet.write(b"</sheetData></worksheet>")
     yield outlet.drained()
@@ -92,37 +92,43 @@ def _letters(place: int) -> str:
     return (_letters(place // 26 - 1) if place >= 26 else "") + ascii_uppercase[place % 26]
 
 
-def _lines(row: list[Any]) -> list[list[Any]]:
-    """The row and, where a cell is too long for Excel, rows that continue it."""
-    cells = [cell if cell == "" or type(cell) in (int, float) else flat_cell(cell, typed=True) for cell in row]
-    size = LONGEST_CELL // 2
-    if not any(type(cell) is str and len(cell) > size for cell in cells):
-        return [cells]
-    pieces = [
-        [cell[at : at + size] for at in range(0, len(cell), size)] if _is_too_long(cell) else [cell] for cell in cells
-    ]
-    first, *later = zip_longest(*pieces, fillvalue="")
-    return [list(first), *([CONTINUED, *line[1:]] for line in later)]
+def _row(numbers: Iterator[int], letters: list[str], cells: list[Any]) -> str:
+    number = str(next(numbers))
+    xml = _line(number, letters, [cell != "" and _cell(cell) for cell in cells])
+    if len(xml) <= _PIECE:
+        return xml
+    # What is too long for one cell goes on in the rows below.
+    first, *later = zip_longest(*map(_pieces, cells), fillvalue=False)
+    xml = _line(number, letters, first)
+    return xml + "".join(_line(str(next(numbers)), letters, [_text(CONTINUED), *line[1:]]) for line in later)
 
 
-def _is_too_long(cell: Any) -> bool:
-    return isinstance(cell, str) and len(cell.encode("utf-16-le")) > 2 * LONGEST_CELL
-
-
-def _row(number: int, letters: list[str], cells: list[Any]) -> str:
-    written = [
-        f'<c r="{letter}{number}" s="1" t="inlineStr"><is><t xml:space="preserve">{_escaped(cell)}</t></is></c>'
-        if type(cell) is str
-        else f'<c r="{letter}{number}"><v>{cell}</v></c>'
-        for letter, cell in zip(letters, cells, strict=True)
-        if cell != ""
-    ]
+def _line(number: str, letters: list[str], cells: Sequence[str | bool]) -> str:
+    written = [f'<c r="{letter}{number}"{cell}</c>' for letter, cell in zip(letters, cells, strict=True) if cell]
     return f'<row r="{number}">{"".join(written)}</row>'
 
 
-def _escaped(text: str) -> str:
-    if "_x" in text:
-        text = _LIKE_AN_ESCAPE.sub("_x005F_", text)
-    if not text.isprintable():
-        text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+def _cell(value: Any) -> str:
+    return f"><v>{value}</v>" if type(value) in (int, float) else _text(flat_cell(value, typed=True))
+
+
+def _pieces(value: Any) -> list[str | bool]:
+    text = flat_cell(value, typed=True)
+    if len(text.encode("utf-16-le")) <= 2 * LONGEST_CELL:
+        return [value != "" and _cell(value)]
+    return [_text(text[start : start + _PIECE]) for start in range(0, len(text), _PIECE)]
+
+
+def _text(text: str) -> str:
+    escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return f' s="1" t="inlineStr"><is><t xml:space="preserve">{escaped}</t></is>'
+
+
+def _encoded(xml: str) -> bytes:
+    """With the format's own escapes for what XML can't hold. Few batches need any, and the tests for it are quick."""
+    if "_" in xml:
+        xml = _LIKE_AN_ESCAPE.sub("_x005F_", xml)
+    data = xml.encode()
+    if len(data.translate(None, _CONTROLS)) == len(data) and "\ufffe" not in xml and "\uffff" not in xml:
+        return data
+    return _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", xml).encode()

@@ -132,6 +132,11 @@ class Column:
         return 2 * sum(found) > len(found)
 
 
+def is_familiar(header: str) -> bool:
+    found = [token for token in tokens(header) if not token.isdigit()]
+    return bool(found) and found[-1] in _KNOWN - _VERDICT_WORDS and len(found) <= 3
+
+
 def tokens(name: str) -> list[str]:
     """A header's words and numbers, with known plurals made singular."""
     found = _TOKEN.findall(fold(_CAMEL_HUMP.sub(" ", name)))

@@ -28,6 +28,8 @@ _NEEDS_QUOTE_IF_TYPED = re.compile(rf"'+(?:{_FORMULA})|'*(?:{_VALUE})").match
 def flat_cell(value: Any, typed: bool = False) -> str:
     """A value as a CSV's or a sheet's text. Where cells are `typed`, text can't be taken for a formula."""
     if isinstance(value, str):
+        if value[:1].isalpha() and value != NO_FIELD:
+            return value
         return f"'{value}" if (_NEEDS_QUOTE_IF_TYPED if typed else _NEEDS_QUOTE)(value) else value
     return canonical(value)
 

@@ -1,17 +1,28 @@
 """Where the table lies in a grid of cells: its header below any titles, and the names of its columns."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from statistics import median_high
 from typing import NamedTuple
 
-from labelling.tables.cells import Records, read_number
+from labelling.tables import clues
+from labelling.tables.cells import Cell, Records, as_text, is_blank, read_number
 from labelling.tables.errors import TableError
 from labelling.tables.limits import MOST_COLUMNS, MOST_ROWS
 from registry.rubrics.scales import fold
 
 _SAMPLE_ROWS = 50
+_LONGEST_HEADER = 30
+_UNIT = re.compile(r"\s*([-–—]*|[(\[]?%[)\]]?|[(\[]\d+ ?[-–] ?\d+[)\]])\s*")
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
+TOTAL_WORDS = frozenset(
+    case(word) + end
+    for word in _TOTALS
+    for case in (str.lower, str.upper, str.title, str.capitalize)
+    for end in ("", ":")
+)
 
 
 class Layout(NamedTuple):
@@ -50,6 +61,17 @@ def holds_table(records: Records) -> bool:
     return sum(len(_filled(cells)) > 1 for _, cells in _first_rows(records)) > 1
 
 
+def is_units(cells: list[Cell]) -> bool:
+    """Whether the row below the header holds only dashes, or units such as `%` and `(1-5)`."""
+    return len(cells) > 1 and all(_UNIT.fullmatch(as_text(cell)) for cell in cells)
+
+
+def is_total(cells: list[Cell]) -> bool:
+    """Whether a row that opens with one of `TOTAL_WORDS` has gaps, and otherwise only numbers."""
+    numbers = [read_number(as_text(cell).strip().removesuffix("%")) for cell in cells[1:] if not is_blank(cell)]
+    return len(numbers) < len(cells) - 1 and None not in numbers and not set(numbers) <= {0, 1}
+
+
 def column_names(written: Sequence[str], positions: Sequence[int]) -> list[str]:
     """Distinct, tidy names. Twins are all numbered, so that their shared name never picks one of them silently."""
     names = [
@@ -73,6 +95,11 @@ def _filled(cells: list[str]) -> list[int]:
     return [position for position, cell in enumerate(cells) if cell.strip()]
 
 
+def _names_columns(cells: list[str]) -> bool:
+    """Whether a row is plainly a header, so that a sparse one above it only groups its columns."""
+    return 2 * sum(len(cell) <= _LONGEST_HEADER and clues.is_familiar(cell) for cell in cells) > len(cells)
+
+
 def _header_position(grid: list[list[str]]) -> int:
     """The first row that is no title."""
     filled = [_filled(cells) for cells in grid]
@@ -86,7 +113,7 @@ def _header_position(grid: list[list[str]]) -> int:
             bool(wide)
             and (len(wide) > 1 or len(later) == 1)
             and 2 * len(own) <= median_high(map(len, wide))
-            and own[-1] < median_high(row[-1] for row in wide)
+            and (own[-1] < median_high(row[-1] for row in wide) or _names_columns(grid[index + 1]))
             and any(wordy[at] and len(filled[at]) >= 2 * len(own) for at in later)
         )
 

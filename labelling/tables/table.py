@@ -6,7 +6,7 @@ from functools import cached_property
 
 from labelling.tables.cells import Cell, Records, is_blank
 from labelling.tables.errors import TableError, listed
-from labelling.tables.layout import Layout, check_size, column_names
+from labelling.tables.layout import TOTAL_WORDS, Layout, check_size, column_names, is_total, is_units
 from labelling.tables.limits import MOST_ROWS
 from labelling.tables.mapping import Mapping
 from registry.history.canonical import sha256
@@ -49,6 +49,9 @@ class Table:
 
     def rows(self) -> Iterator[tuple[int, list[Cell]]]:
         """Each row that is not empty, with its number as the user sees it, and one cell for each header."""
+        return self._filled_rows() if self.nested else _without_margins(self._filled_rows())
+
+    def _filled_rows(self) -> Iterator[tuple[int, list[Cell]]]:
         header_row, header, used = self.layout
         width, has_gaps = len(header), len(used) < len(header)
         # Joined files repeat their header.
@@ -69,6 +72,19 @@ class Table:
             if (count := count + 1) > MOST_ROWS:
                 check_size(count, 0)
             yield number, cells
+
+
+def _without_margins(rows: Iterator[tuple[int, list[Cell]]]) -> Iterator[tuple[int, list[Cell]]]:
+    """Leave out a spreadsheet's row of units at the top, and its totals at the foot."""
+    totals = []
+    for place, row in enumerate(rows):
+        if isinstance(opening := row[1][0], str) and opening in TOTAL_WORDS and is_total(row[1]):
+            totals.append(row)
+        elif place or not is_units(row[1]):
+            if totals:
+                yield from totals
+                totals.clear()
+            yield row
 
 
 def _fitted(number: int, cells: list[Cell], width: int) -> list[Cell]:

@@ -117,3 +117,9 @@ def test_importing_the_package_loads_neither_django_nor_the_workbook_library():
     code = "import sys, labelling.tables.guess, labelling.tables.rows; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"django", "python_calamine"} & set(loaded)
+
+
+def test_group_headings_units_and_totals_are_no_rows():
+    header, rows = "id,question,human,judge_score\n", "Sum,,3,4\n1,Why?,2,0.5\n2,How?,1,0.7\n"
+    dressed = f"Item,,,Values\n{header},,(1-5),-\n{rows}Total,,6,5.2\nAverage:,,2,\n"
+    assert grid(dressed) == grid(header + rows) and len(grid(dressed)) == 4

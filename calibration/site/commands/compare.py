@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -68,7 +69,9 @@ def run(options: argparse.Namespace) -> int:
         result["repeated_rows"] = reading.repeats
     if unmatched:
         result["unmatched_rows"] = unmatched
-    print(json.dumps(result, indent=1, allow_nan=False) if options.json else report(scale, result))
+    text = json.dumps(result, indent=1, allow_nan=False) if options.json else report(scale, result)
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding))
     return BAR_NOT_MET if options.bar and result["bar"]["outcome"] != MET else 0
 
 

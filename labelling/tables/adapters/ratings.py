@@ -1,5 +1,6 @@
 """Any table with one row for each rating: a column says who rated, and another what they said."""
 
+import unicodedata
 from dataclasses import replace
 
 from labelling.tables import clues
@@ -56,7 +57,7 @@ def from_table(table: Table) -> Table | None:
         for number, row in own:
             if is_blank(given := row[answer.header]):
                 continue
-            if not (who := everyone.get(fold(as_text(row[rater.header])))):
+            if not (who := everyone.get(_spelling(row[rater.header]))):
                 raise TableError(f"Row {number}, column {quoted(rater.header)}: say who gave this rating.")
             if fold(as_text(item.answer_of(who) or given)) != fold(as_text(given)):
                 raise TableError(
@@ -67,12 +68,17 @@ def from_table(table: Table) -> Table | None:
     return replace(pivot.table(), nested=table.nested)
 
 
+def _spelling(name: Cell) -> str:
+    """One rater, however their name was typed."""
+    return fold(unicodedata.normalize("NFKC", as_text(name))).rstrip(".")
+
+
 def _names_rater(column: Column) -> bool:
     return column.says(_RATERS) and column.says_only(_RATERS | _NAMING)
 
 
 def _holds_names(column: Column, answer: Column) -> bool:
-    """A column called `judge` or `expert` may just as well hold answers. Annotators may be called 1 and 2, or A and B."""
+    """A column called `judge` or `expert` may hold answers instead. Annotators may be called 1, 2, A or B."""
     if column.says(_NAMING):
         return bool(column.values)
     if column.is_numeric or all(len(kind) == 1 for kind in column.kinds):
@@ -91,7 +97,7 @@ def _by_item(rows: _Rows, columns: list[Column], rater: str) -> list[_Rows]:
     for number, row in rows:
         key = tuple(as_text(row[c.header]).strip() for c in repeated + others)
         items.setdefault(key if any(key) else (*key, str(number)), []).append((number, row))
-    is_long = any(len({fold(as_text(row[rater])) for _, row in own}) > 1 for own in items.values())
+    is_long = any(len({_spelling(row[rater]) for _, row in own}) > 1 for own in items.values())
     # With no text or id to repeat, rows that merely share a slice are not one item.
     is_known = repeated or any(c.says(clues.FIELDS) or not c.says(clues.SLICES) for c in others if not c.is_numeric)
     return list(items.values()) if is_long and is_known else []
@@ -102,9 +108,9 @@ def _everyone(rows: _Rows, rater: Column, kind: str) -> dict[str, Who]:
     everyone: dict[str, Who] = {}
     for _, row in rows:
         name = as_text(row[rater.header]).strip()
-        if name and fold(name) not in everyone:
+        if name and _spelling(name) not in everyone:
             who = by_name(f"rater {name}" if name.isdigit() else name)
-            everyone[fold(name)] = who._replace(kind=_KINDS.get(fold(as_text(row.get(kind, ""))), who.kind))
+            everyone[_spelling(name)] = who._replace(kind=_KINDS.get(fold(as_text(row.get(kind, ""))), who.kind))
     if rater.says(clues.PEOPLE) and all(who.kind == Kind.UNKNOWN for who in everyone.values()):
         return {name: who._replace(kind=Kind.PERSON) for name, who in everyone.items()}
     return everyone
