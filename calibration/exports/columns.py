@@ -63,13 +63,15 @@ def prefixed(prefix: str, names: Iterable[str]) -> list[str]:
 
 def items_by_id(ids: list[int]) -> dict[int, tuple[str, dict[str, Any]]]:
     """Each item's key and fields."""
-    items = Item.objects.filter(_among(ids)).values_list("pk", "key", "content")
+    items = Item.objects.filter(among("pk", ids)).values_list("pk", "key", "content")
     return {pk: (key, parsed(content)) for pk, key, content in items}
 
 
-def _among(ids: list[int]) -> Q:
+def among(column: str, ids: Sequence[int]) -> Q:
     """Ids mostly run without a gap, and Django takes longer to list them than the database to find them."""
-    return Q(pk__range=(ids[0], ids[-1])) if ids and ids == list(range(ids[0], ids[0] + len(ids))) else Q(pk__in=ids)
+    if ids and ids == list(range(ids[0], ids[0] + len(ids))):
+        return Q(**{f"{column}__gte": ids[0], f"{column}__lte": ids[-1]})
+    return Q(**{f"{column}__in": ids})
 
 
 def own_raters(actor: Membership) -> set[int]:
@@ -85,7 +87,7 @@ NO_VERDICT = [""] * len(verdict_headers(""))
 
 def verdict_cells(ids: list[int]) -> dict[int, list[Any]]:
     found = {}
-    for pk, outcome, value, confidence, band, score, content in Verdict.objects.filter(_among(ids)).values_list(
+    for pk, outcome, value, confidence, band, score, content in Verdict.objects.filter(among("pk", ids)).values_list(
         "pk", *ANSWER_COLUMNS, "content"
     ):
         texts = parsed(content)

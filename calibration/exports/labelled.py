@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import orjson
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from calibration.exports.columns import (
     Sheet,
+    among,
     batches,
     chunks,
     in_order,
@@ -88,20 +89,26 @@ class LabelledColumns:
 
 
 def current_rows(door: Door, target: Set) -> Sheet:
-    entries = door.admit(target.entries.all())
-    labels = Label.objects.filter(
-        item__in=entries.values("item"), rubric_version__in=counted_versions(target.rubric_version)
-    )
-    columns = LabelledColumns(door, target, entries, rater_names(labels.values_list("rater", flat=True).distinct()))
+    entries, wording = door.admit(target.entries.all()), target.rubric_version
+    counted = Q(rubric_version__in=counted_versions(wording))
+    labels = Label.objects.filter(counted)
+    raters = labels.filter(item__in=entries.values("item")).values_list("rater", flat=True).distinct()
 
     def read(chunk: list[tuple[Any, ...]]) -> list[Labelled]:
-        opinions, rows = opinions_on(target.rubric_version, [row[1] for row in chunk]), []
-        for row in chunk:
-            each = opinions[row[1]]
-            votes = {rater: (vote.value, vote.content) for rater, vote in each.votes.items()}
-            rows.append(Labelled._make((*row[1:], votes, each.ruling)))
-        return rows
+        votes: dict[int, dict[int, tuple[str, str | None]]] = {row[1]: {} for row in chunk}
+        rulings: dict[int, Ruling | None] = {}
+        for ids in in_batches(list(votes)):
+            given = labels.filter(among("item", ids)).order_by("id").values_list("item", "rater", "value", "content")
+            for item, rater, value, content in given:
+                votes[item][rater] = value, content
+            # Only an adjudication can set a last label aside, so only its item needs the full, slower count.
+            ruled = Adjudication.objects.filter(counted, among("item", ids)).values_list("item", flat=True)
+            for item, each in opinions_on(wording, list(set(ruled))).items():
+                votes[item] = {rater: (vote.value, vote.content) for rater, vote in each.votes.items()}
+                rulings[item] = each.ruling
+        return [Labelled._make((*row[1:], votes[row[1]], rulings.get(row[1]))) for row in chunk]
 
+    columns = LabelledColumns(door, target, entries, rater_names(raters))
     return _sheet(door, columns, map(read, chunks(entries, *PLACED)), entries.count(), target.entries.count())
 
 

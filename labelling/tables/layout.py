@@ -108,12 +108,14 @@ def _header_position(grid: list[list[str]]) -> int:
     def is_title(index: int) -> bool:
         """It fills at most half of the table's width, stops short of its end, and has a likely header below."""
         own, later = filled[index], range(index + 1, len(grid))
+        if later and 2 * len(own) <= len(filled[index + 1]) and _names_columns(grid[index + 1]):
+            return True
         wide = [filled[at] for at in later if len(filled[at]) > 1]
         return (
             bool(wide)
             and (len(wide) > 1 or len(later) == 1)
             and 2 * len(own) <= median_high(map(len, wide))
-            and (own[-1] < median_high(row[-1] for row in wide) or _names_columns(grid[index + 1]))
+            and own[-1] < median_high(row[-1] for row in wide)
             and any(wordy[at] and len(filled[at]) >= 2 * len(own) for at in later)
         )
 
