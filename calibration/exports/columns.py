@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import orjson
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from calibration.exports.writers import Batches
 from calibration.runs.models import ANSWER_COLUMNS, Verdict
@@ -12,6 +12,7 @@ from labelling.items.models import Item
 from labelling.labels.models import Rater
 from labelling.tables import exported as form
 from labelling.tables.words import outcome_word
+from registry.history.bulk import among
 from registry.judges.outcomes import Outcome
 from registry.teams.models import Membership
 
@@ -63,15 +64,8 @@ def prefixed(prefix: str, names: Iterable[str]) -> list[str]:
 
 def items_by_id(ids: list[int]) -> dict[int, tuple[str, dict[str, Any]]]:
     """Each item's key and fields."""
-    items = Item.objects.filter(among("pk", ids)).values_list("pk", "key", "content")
+    items = Item.objects.filter(pk__in=among(ids)).values_list("pk", "key", "content")
     return {pk: (key, parsed(content)) for pk, key, content in items}
-
-
-def among(column: str, ids: Sequence[int]) -> Q:
-    """Ids mostly run without a gap, and Django takes longer to list them than the database to find them."""
-    if ids and ids == list(range(ids[0], ids[0] + len(ids))):
-        return Q(**{f"{column}__gte": ids[0], f"{column}__lte": ids[-1]})
-    return Q(**{f"{column}__in": ids})
 
 
 def own_raters(actor: Membership) -> set[int]:
@@ -87,7 +81,7 @@ NO_VERDICT = [""] * len(verdict_headers(""))
 
 def verdict_cells(ids: list[int]) -> dict[int, list[Any]]:
     found = {}
-    for pk, outcome, value, confidence, band, score, content in Verdict.objects.filter(among("pk", ids)).values_list(
+    for pk, outcome, value, confidence, band, score, content in Verdict.objects.filter(pk__in=among(ids)).values_list(
         "pk", *ANSWER_COLUMNS, "content"
     ):
         texts = parsed(content)

@@ -8,7 +8,6 @@ from django.db.models import Q, QuerySet
 
 from calibration.exports.columns import (
     Sheet,
-    among,
     batches,
     chunks,
     in_order,
@@ -25,7 +24,7 @@ from labelling.labels.models import Adjudication, Label
 from labelling.labels.raters import rater_names
 from labelling.sets.models import Set, SetVersion
 from labelling.tables import exported as form
-from registry.history.bulk import in_batches
+from registry.history.bulk import among, in_batches
 
 PLACED = ("item", "item__origin", "split", "group", "slices_json", "ranks_json", "reference")
 FROZEN = (*PLACED, "labels_json", "adjudication")
@@ -98,11 +97,11 @@ def current_rows(door: Door, target: Set) -> Sheet:
         votes: dict[int, dict[int, tuple[str, str | None]]] = {row[1]: {} for row in chunk}
         rulings: dict[int, Ruling | None] = {}
         for ids in in_batches(list(votes)):
-            given = labels.filter(among("item", ids)).order_by("id").values_list("item", "rater", "value", "content")
+            given = labels.filter(item__in=among(ids)).order_by("id").values_list("item", "rater", "value", "content")
             for item, rater, value, content in given:
                 votes[item][rater] = value, content
             # Only an adjudication can set a last label aside, so only its item needs the full, slower count.
-            ruled = Adjudication.objects.filter(counted, among("item", ids)).values_list("item", flat=True)
+            ruled = Adjudication.objects.filter(counted, item__in=among(ids)).values_list("item", flat=True)
             for item, each in opinions_on(wording, list(set(ruled))).items():
                 votes[item] = {rater: (vote.value, vote.content) for rater, vote in each.votes.items()}
                 rulings[item] = each.ruling
@@ -128,10 +127,10 @@ def read_frozen(chunk: list[tuple[Any, ...]]) -> list[Labelled]:
     notes: dict[int, str | None] = {}
     rulings: dict[int, Ruling] = {}
     for ids in in_batches([label[0] for own in labels for label in own]):
-        notes |= Label.objects.filter(pk__in=ids).exclude(content="").values_list("pk", "content")
+        notes |= Label.objects.filter(pk__in=among(ids)).exclude(content="").values_list("pk", "content")
     for ids in in_batches([row[-1] for row in chunk if row[-1]]):
         rulings |= {
-            row[0]: Ruling(*row) for row in Adjudication.objects.filter(pk__in=ids).values_list(*Ruling._fields)
+            row[0]: Ruling(*row) for row in Adjudication.objects.filter(pk__in=among(ids)).values_list(*Ruling._fields)
         }
     return [
         Labelled._make((*row[:-2], {rater: (value, notes.get(pk)) for pk, rater, value in own}, rulings.get(row[-1])))

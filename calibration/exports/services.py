@@ -54,6 +54,8 @@ def export_record(actor: Membership, found: Record, part: str, kind: str) -> Exp
     """`part` is `figures` or `rows`."""
     judge, number = found.calibration.judge, found.calibration.number
     door, name = Door(actor, judge.rubric), f"{judge.slug}-calibration-{number}-{part}"
+    if part == "figures" and door.owes(found.rows.all(), "row__entry__"):
+        raise Refused("These figures cover rows that wait for your own label. Label those first.")
     sheet = records.record_rows(door, found) if part == "rows" else records.record_figures(found)
     return _export(door, sheet, kind, name, f"the {part} of calibration {number} of {judge}")
 
