@@ -1,11 +1,13 @@
 """Getting a command's database ready. Django loads late, so that `--help` and `compare` start without it."""
 
+import os
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
+from importlib.util import find_spec
 from pathlib import Path
 
-from calibration.site.home import VARIABLE
+from calibration.site.home import VARIABLE, is_shared
 from registry.errors import Refused
 
 
@@ -13,6 +15,10 @@ def connect() -> None:
     import django
     from django.db import OperationalError, connection
 
+    if os.environ.get("DATABASE_URL", "").startswith("postgres") and not find_spec("psycopg"):
+        raise Refused("PostgreSQL needs its driver. Install Judge Registry with the extra `postgres`.")
+    if is_shared() and not find_spec("redis"):
+        raise Refused("Redis needs its client. Install Judge Registry with the extra `redis`.")
     django.setup()
     try:
         connection.ensure_connection()
@@ -25,7 +31,9 @@ def open_existing() -> None:
     from django.conf import settings
 
     connect()
-    applied, pending = _migrations()
+    applied, pending = migration_state()
+    if pending and is_shared():
+        raise Refused("The database is empty, or from an older version. Run `judge-registry migrate` first.")
     if not applied:
         raise Refused(f"{settings.HOME} holds no data yet. Run `judge-registry serve`, or set {VARIABLE}.")
     if pending:
@@ -39,7 +47,7 @@ def upgrade() -> None:
 
     from registry.history.triggers import install_triggers
 
-    applied, pending = _migrations()
+    applied, pending = migration_state()
     if applied and pending and connection.vendor == "sqlite":
         backup = _back_up(connection.connection, settings.HOME / "backups")
         print(f"Upgrading the database. The old one is kept as {backup}", flush=True)
@@ -61,7 +69,7 @@ def holds_real_data() -> bool:
     return Team.objects.filter(is_demo=False).exists() or (User.objects.exists() and not Team.objects.exists())
 
 
-def _migrations() -> tuple[bool, bool]:
+def migration_state() -> tuple[bool, bool]:
     """Whether any migration has been applied, and whether any is still to be."""
     from django.db import connection
     from django.db.migrations.loader import MigrationLoader

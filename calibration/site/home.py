@@ -13,24 +13,59 @@ from platformdirs import user_data_path
 VARIABLE = "JUDGE_REGISTRY_HOME"
 URL_VARIABLE = "JUDGE_REGISTRY_PUBLIC_URL"
 DEFAULT_PORT = 8000
+KEY_NAMES = ("session", "encryption", "signing")
+SHORTEST_KEY = 32
 
 
-def home_folder(demo: bool = False) -> Path:
+def is_shared() -> bool:
+    """Whether the installation has a broker, and so may span machines, which share nothing on disk."""
+    return not (os.environ.get("CELERY_BROKER_URL") or "filesystem://").startswith("filesystem://")
+
+
+def home_folder(demo: bool = False, create: bool = True) -> Path:
     given = os.environ.get(VARIABLE)
     folder = Path(given).expanduser() if given else user_data_path("judge-registry-demo" if demo else "judge-registry")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if create:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder.resolve()
+
+
+def key_variable(name: str) -> str:
+    return f"JUDGE_REGISTRY_{name.upper()}_KEY"
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(48)
+
+
+def require_keys() -> None:
+    """A key that each machine made for itself would sign people out, and store secrets that no other can read."""
+    if missing := [key_variable(name) for name in KEY_NAMES if not os.environ.get(key_variable(name))]:
+        raise ValueError(
+            f"With CELERY_BROKER_URL set, every process takes the same keys from its environment. "
+            f"Set {', '.join(missing)}. `judge-registry keys` prints a data folder's keys, and `keys --new` makes some."
+        )
+
+
+def keys_in_use(folder: Path) -> dict[str, str]:
+    """Each key by its name, from the environment or else the folder. None is made."""
+    stored = {path.stem: path.read_text().strip() for path in sorted(folder.glob("*.key"))}
+    return stored | {name: given for name in (*KEY_NAMES, *stored) if (given := os.environ.get(key_variable(name)))}
 
 
 def key(folder: Path, name: str) -> str:
     """The key from `JUDGE_REGISTRY_<NAME>_KEY`, or else from a file that is made on first use."""
-    if given := os.environ.get(f"JUDGE_REGISTRY_{name.upper()}_KEY"):
+    if given := os.environ.get(key_variable(name)):
+        if len(given) < SHORTEST_KEY:
+            raise ValueError(
+                f"{key_variable(name)} has under {SHORTEST_KEY} characters. `judge-registry keys --new` makes keys."
+            )
         return given
     path = folder / f"{name}.key"
     if not path.exists():
         # Linking is atomic, so processes that start together all read the same whole key.
         with NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(48))
+            draft.write(new_key())
             draft.flush()
             os.fsync(draft.fileno())
             path.hardlink_to(draft.name)

@@ -6,11 +6,15 @@ from urllib.parse import urlsplit
 
 import environ
 
-from calibration.site.home import URL_VARIABLE, home_folder, key, public_url
+from calibration.site.home import URL_VARIABLE, home_folder, is_shared, key, public_url, require_keys
+from calibration.site.serving.logs import FORMAT_VARIABLE, LEVEL_VARIABLE, logging_settings
 from labelling.tables.limits import MOST_BYTES
+from registry.signin.provider import providers
 
 env = environ.Env()
-HOME = home_folder()
+if is_shared():
+    require_keys()
+HOME = home_folder(create=not is_shared())
 # The wheel holds templates and static files beside this module, and a checkout at its top.
 _HERE = Path(__file__).resolve().parent
 _ASSETS = _HERE if (_HERE / "templates").is_dir() else _HERE.parent.parent
@@ -29,7 +33,12 @@ CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if _public.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # Browsers' preload list takes whole domains, for good. That is for the domain's owner to ask.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 # Behind a proxy every request comes from one address, and one person's wrong passwords would lock out all.
 ALLAUTH_TRUSTED_PROXY_COUNT = env.int("JUDGE_REGISTRY_PROXIES", 0)
 WEB_PROCESSES = env.int("JUDGE_REGISTRY_WEB_PROCESSES", 2)
@@ -48,6 +57,9 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django_filters",
     "django_htmx",
     "drf_spectacular",
@@ -57,6 +69,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "calibration.site.serving.probes.answer_probes",
+    "calibration.site.serving.logs.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "registry.web.middleware.protect",
@@ -87,6 +101,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "registry.web.context.whereabouts",
+                "registry.signin.context.single_sign_on",
             ],
         },
     }
@@ -108,6 +123,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in rate limits live here, so that they hold across processes.
 CACHES = {
@@ -132,6 +149,19 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+
+MFA_ADAPTER = "registry.signin.adapters.TwoFactor"
+MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
+MFA_TOTP_ISSUER = f"Judge Registry ({_public.hostname})"
+MFA_TOTP_TOLERANCE = 1
+# allauth guards against open sign-up here, and there is none.
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+
+SOCIALACCOUNT_ADAPTER = "registry.signin.adapters.SingleSignOn"
+SOCIALACCOUNT_LOGIN_ON_GET = True
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": providers(env)}}
+OIDC_REQUIRED = env.bool("JUDGE_REGISTRY_OIDC_REQUIRED", False)
+OIDC_TRUSTED_DOMAINS = env.str("JUDGE_REGISTRY_OIDC_TRUSTED_DOMAINS", "").lower().replace(",", " ").split()
 
 CAN_SEND_MAIL = "EMAIL_URL" in env
 if CAN_SEND_MAIL:
@@ -170,17 +200,31 @@ SPECTACULAR_SETTINGS = {
 JOB_LEASE_SECONDS = env.float("JUDGE_REGISTRY_LEASE_SECONDS", 30)
 LONGEST_WAIT_SECONDS = 60
 # The host is never used, but without one the worker logs a warning.
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "filesystem://localhost")
-WORKERS_ARE_LOCAL = CELERY_BROKER_URL.startswith("filesystem://")
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "filesystem://localhost"
+WORKERS_ARE_LOCAL = not is_shared()
 if WORKERS_ARE_LOCAL:
     _queue = HOME / "queue"
     _queue.mkdir(exist_ok=True)
-    CELERY_BROKER_TRANSPORT_OPTIONS = {
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
         "data_folder_in": str(_queue),
         "data_folder_out": str(_queue),
         "control_folder": str(_queue / "control"),
         "polling_interval": 0.1,
     }
+else:
+    # A request gives up quickly on a broker that is down, since the sweep sends its job later. A worker never does.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "global_keyprefix": "judge-registry:",
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+        "socket_keepalive": True,
+    }
+    CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
+    CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+    CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+    # A busy worker leaves jobs to an idle one.
+    CELERY_WORKER_DISABLE_PREFETCH = True
 CELERY_TASK_IGNORE_RESULT = True
 # With a limit, the filesystem transport pauses for two seconds each time that it is reached.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if WORKERS_ARE_LOCAL else 1
@@ -192,12 +236,4 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
 TIME_ZONE = "UTC"
 USE_I18N = False
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    # A refused request's address may hold a link's secret.
-    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
-}
+LOGGING = logging_settings(env.str(FORMAT_VARIABLE, "plain"), env.str(LEVEL_VARIABLE, "warning"))

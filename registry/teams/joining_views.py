@@ -1,13 +1,14 @@
 """The pages behind one-use links. Opening a link changes nothing, since chat apps open links to preview them."""
 
-from django.contrib.auth import login
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from registry.teams import joining
+from registry.teams.adapter import sign_in
 from registry.teams.forms import AccountForm, FirstUserForm, PasswordForm
-from registry.teams.models import Invitation, Project, SignInLink, Team, User
+from registry.teams.models import Invitation, SignInLink, User
 from registry.teams.secrets import find_secret
 from registry.web.forms import PageForm
 from registry.web.pages import form_page, posted
@@ -21,24 +22,21 @@ def enter(request: HttpRequest, secret: str) -> HttpResponse:
         return _first_user(request, link)
     user = link.user
     if link.reusable:
-        _sign_in(request, user)
-        return redirect(link.destination)
+        return sign_in(request, user, link.destination)
 
-    def set_password(password: str) -> str:
+    def set_password(password: str) -> HttpResponse:
         joining.reset_password(link, user, password)
-        _sign_in(request, user)
-        return link.destination
+        return sign_in(request, user, link.destination)
 
     title = f"Choose a password for {user.email}"
     return form_page(request, PasswordForm(posted(request)), set_password, title=title, action="Save it and sign in")
 
 
 def _first_user(request: HttpRequest, link: SignInLink) -> HttpResponse:
-    def create(name: str, email: str, password: str, team: str, project: str) -> Project:
+    def create(name: str, email: str, password: str, team: str, project: str) -> HttpResponse:
         user = joining.new_user(email, name, password)
         created = joining.create_first_user(link, user, team, project)
-        _sign_in(request, user)
-        return created
+        return sign_in(request, user, created.get_absolute_url())
 
     return form_page(
         request,
@@ -57,25 +55,25 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     signed_in = request.user if isinstance(request.user, User) else None
     if not signed_in and User.objects.filter(email=invitation.email).exists():
         return redirect_to_login(request.path)
+    team_page = invitation.team.get_absolute_url()
+    if not signed_in and settings.OIDC_REQUIRED:
+        return redirect_to_login(team_page)
 
-    def accept(name: str = "", password: str = "") -> Team:
+    def accept(name: str = "", password: str = "") -> HttpResponse:
         user = signed_in or joining.new_user(invitation.email, name, password)
         joining.accept_invitation(invitation, user)
-        _sign_in(request, user)
-        return invitation.team
+        return redirect(team_page) if signed_in else sign_in(request, user, team_page)
 
     return form_page(
         request,
         (PageForm if signed_in else AccountForm)(posted(request)),
         accept,
+        "account/join.html",
+        team_page=team_page,
         title=f"Join {invitation.team}",
         lead=f"{invitation.invited_by} invited {invitation.email}, as {invitation.role}.",
         action="Join the team",
     )
-
-
-def _sign_in(request: HttpRequest, user: User) -> None:
-    login(request, user, "allauth.account.auth_backends.AuthenticationBackend")
 
 
 def _dead_link(request: HttpRequest) -> HttpResponse:

@@ -11,23 +11,23 @@ from pathlib import Path
 
 from calibration.site import database, home
 from calibration.site.serving.children import Child
-from calibration.site.serving.listener import listen, local_address, on_every_address, wait_for_health
+from calibration.site.serving.listener import (
+    add_address_arguments,
+    listen,
+    local_address,
+    on_every_address,
+    wait_for_health,
+)
 from registry.errors import Refused
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--demo", action="store_true", help="serve made-up teams and judges, from a data folder of their own")
-    add("--port", type=_port, default=home.DEFAULT_PORT, metavar="N", help="default: %(default)s; 0 takes a free one")
-    add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s, this machine only)")
-
-
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
-    return int(text)
+    parser.add_argument(
+        "--demo", action="store_true", help="serve made-up teams and judges, from a data folder of their own"
+    )
+    add_address_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:

@@ -1,14 +1,28 @@
 """The listening socket. `serve` holds it, so requests wait while the web server starts again."""
 
+import argparse
 import errno
 import socket
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 from ipaddress import ip_address
 
+from calibration.site.home import DEFAULT_PORT
 from registry.errors import Refused
 
 _HEALTH_SECONDS = 60
+
+
+def add_address_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--port", type=_port, default=DEFAULT_PORT, metavar="N", help="default: %(default)s; 0 takes a free one")
+    add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s, this machine only)")
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
 
 
 def listen(host: str, port: int) -> socket.socket:

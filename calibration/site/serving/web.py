@@ -1,5 +1,6 @@
-"""The web process: gunicorn, on the socket that `serve` hands it."""
+"""The web process: gunicorn, on a socket that is already open."""
 
+import logging
 import sys
 from typing import Any
 
@@ -9,11 +10,14 @@ from calibration.site.serving.children import end_with_parent, report_ready
 
 
 class Web(BaseApplication):
+    def __init__(self, descriptor: int, **options: Any) -> None:
+        self._options = {"bind": f"fd://{descriptor}", **options}
+        super().__init__()
+
     def load_config(self) -> None:
         from django.conf import settings
 
         options = {
-            "bind": f"fd://{sys.argv[1]}",
             "worker_class": "gthread",
             "workers": settings.WEB_PROCESSES,
             "threads": 8,
@@ -25,10 +29,10 @@ class Web(BaseApplication):
             "limit_request_line": 8190,
             "preload_app": True,
             "control_socket_disable": True,
-            "loglevel": "warning",
-            "when_ready": lambda server: report_ready(),
+            "loglevel": settings.LOGGING["root"]["level"],
+            "on_starting": _log_as_the_rest,
         }
-        for name, value in options.items():
+        for name, value in (options | self._options).items():
             self.cfg.set(name, value)
 
     def load(self) -> Any:
@@ -41,6 +45,12 @@ class Web(BaseApplication):
         return application
 
 
+def _log_as_the_rest(server: Any) -> None:
+    logger = logging.getLogger("gunicorn.error")
+    logger.handlers.clear()
+    logger.propagate = True
+
+
 if __name__ == "__main__":
     end_with_parent()
-    Web().run()
+    Web(int(sys.argv[1]), when_ready=lambda server: report_ready()).run()

@@ -1,0 +1,17 @@
+"""Run a worker alone, for an installation across machines."""
+
+import argparse
+
+from calibration.site.serving import cluster
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "SIGTERM lets its jobs finish. If it is killed, other workers take them up."
+
+
+def run(options: argparse.Namespace) -> int:
+    cluster.join()
+    from calibration.site.serving.worker import work
+
+    work()
+    return 0
