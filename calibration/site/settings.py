@@ -158,6 +158,7 @@ MFA_TOTP_TOLERANCE = 1
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 
 SOCIALACCOUNT_ADAPTER = "registry.signin.adapters.SingleSignOn"
+# A link starts it, since the content security policy lets no form lead to another site.
 SOCIALACCOUNT_LOGIN_ON_GET = True
 SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": providers(env)}}
 OIDC_REQUIRED = env.bool("JUDGE_REGISTRY_OIDC_REQUIRED", False)

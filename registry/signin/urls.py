@@ -4,12 +4,10 @@ from allauth.account import views as accounts
 from allauth.socialaccount.providers.openid_connect import views as openid
 from django.urls import include, path
 
-from registry.signin import views
-
 urlpatterns = [
     path("accounts/confirm/", accounts.reauthenticate, name="account_reauthenticate"),
     path("accounts/two-factor/", include("allauth.mfa.urls")),
-    path("accounts/<slug:provider_id>/start/", views.start, name="openid_connect_login"),
+    path("accounts/<slug:provider_id>/start/", openid.login, name="openid_connect_login"),
     path("accounts/<slug:provider_id>/callback/", openid.callback, name="openid_connect_callback"),
 ]
 
