@@ -4,7 +4,7 @@ READY := .venv/installed
 # mypy and makemigrations load the settings, which must not touch a real installation.
 SCRATCH := JUDGE_REGISTRY_HOME=.venv/scratch DATABASE_URL=
 
-.PHONY: demo run test lint bench pins
+.PHONY: demo run test test-all lint bench pins
 
 demo: $(READY)
 	@$(BIN)/judge-registry serve --demo $(ARGS)
@@ -14,6 +14,10 @@ run: $(READY)
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# With the slow tests, which need Redis, nginx and, for some, DATABASE_URL.
+test-all: $(READY)
+	$(MAKE) test ARGS="-m '' $(ARGS)"
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -115,7 +115,7 @@ def test_a_run_outlives_a_killed_worker_and_a_restarted_redis(tmp_path):
         eventually(lambda: ask("/readyz")["status"] == "ok", 90)
         schedulers.append(start("scheduler-1", "scheduler"))
 
-        ask(f"{PROJECT}judges/called/calibrations/", CALIBRATION)
+        ask(f"{PROJECT}judges/called/calibrations/?wait=0", CALIBRATION)
         eventually(stored, 60)
         ((job,),) = open_jobs()
         (busy,) = [worker for worker in workers if any(line.get("job") == job for line in worker.lines)]
@@ -127,7 +127,7 @@ def test_a_run_outlives_a_killed_worker_and_a_restarted_redis(tmp_path):
         readiness = ask("/readyz")
         assert (readiness["status"], readiness["broker"]) == ("degraded", "unreachable")
         began = time.monotonic()
-        ask(f"{PROJECT}judges/grader/calibrations/", CALIBRATION)
+        ask(f"{PROJECT}judges/grader/calibrations/?wait=0", CALIBRATION)
         assert time.monotonic() - began < 10
         assert len(open_jobs()) == 2
         redis.__enter__()

@@ -23,7 +23,7 @@ _AS_TEXT: dict[str, Convert] = {
 
 def tables_at(migrations: Iterable[tuple[str, str]]) -> dict[str, Table]:
     """Every table as those migrations leave it, so that a backup outlives the version that made it."""
-    apps = MigrationLoader(None).project_state(list(migrations)).apps  # type: ignore[arg-type]
+    apps = MigrationLoader(None).project_state(list(migrations)).apps
     found = apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in found if model._meta.managed and not model._meta.proxy}
 

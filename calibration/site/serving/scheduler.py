@@ -37,10 +37,9 @@ class Scheduler:
     def run_until(self, stopped: threading.Event) -> None:
         chores = [sweep, *(chore for jobs in parts("jobs") for chore in getattr(jobs, "CHORES", ())), self._pulse]
         while not stopped.is_set():
-            for chore in chores:
-                if not self._attempt(_leads):
-                    break
-                self._attempt(chore)
+            if self._attempt(_leads):
+                for chore in chores:
+                    self._attempt(chore)
             stopped.wait(_TICK_SECONDS)
 
     def _attempt(self, chore: Callable[[], object]) -> object:

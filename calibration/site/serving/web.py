@@ -1,12 +1,18 @@
 """The web process: gunicorn, on a socket that is already open."""
 
-import logging
 import sys
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from calibration.site.serving.children import end_with_parent, report_ready
+
+
+class Log(Logger):
+    def setup(self, cfg: Any) -> None:
+        """Gunicorn's lines go where the settings send all others."""
+        self.error_log.propagate = True
 
 
 class Web(BaseApplication):
@@ -29,8 +35,7 @@ class Web(BaseApplication):
             "limit_request_line": 8190,
             "preload_app": True,
             "control_socket_disable": True,
-            "loglevel": settings.LOGGING["root"]["level"],
-            "on_starting": _log_as_the_rest,
+            "logger_class": Log,
         }
         for name, value in (options | self._options).items():
             self.cfg.set(name, value)
@@ -43,12 +48,6 @@ class Web(BaseApplication):
         # Loads every view before the fork, so that no first request waits for it.
         reverse("health")
         return application
-
-
-def _log_as_the_rest(server: Any) -> None:
-    logger = logging.getLogger("gunicorn.error")
-    logger.handlers.clear()
-    logger.propagate = True
 
 
 if __name__ == "__main__":
