@@ -85,7 +85,7 @@ def test_two_label_by_keyboard_a_third_adjudicates_and_the_set_is_frozen(
     assert Label.objects.filter(borderline=True, failed_json='["true"]').count() == 22
 
     boss.press("Health")
-    boss.sees("It takes 48 more labelled fails")
+    boss.sees("Labelled fails: 48 more")
     boss.look("health")
 
 
