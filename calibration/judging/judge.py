@@ -5,6 +5,7 @@ from typing import Any
 
 from calibration.judging import bases, prompts
 from calibration.judging.bases import Case, Reading, Token
+from calibration.judging.model_names import without_model_names
 from calibration.judging.protocols import request_body
 from calibration.judging.replies import Material, Unreadable, without_thinking
 from registry.judges.method import Basis, Method, MethodError
@@ -77,6 +78,8 @@ class Judge:
 
     def _texts(self, fields: Fields, swapped: bool) -> dict[str, str]:
         texts = {name: as_text(fields[name]) for name in self.method.fields}
+        if self.method.candidates:
+            texts = without_model_names(texts, self.method.candidates)
         if swapped:
             if not self.method.candidates:
                 raise ValueError("Only a pairwise judge has an order to swap.")

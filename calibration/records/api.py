@@ -1,3 +1,4 @@
+import time
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,7 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from calibration.bars.models import Bar
-from calibration.records import reading, recalibrating, services, starting
+from calibration.records import reading, recalibrating, references, services, starting
+from calibration.records.discretion import discreet_result
 from calibration.records.models import OUTCOMES, Calibration, Record, RecordRow
 from calibration.stats.bars import PRESETS
 from labelling.exposure.door import Door
@@ -43,6 +45,10 @@ class RowsRequestSerializer(Strict):
     set = serializers.CharField(help_text="The set's slug.")
     set_version = serializers.IntegerField(min_value=1, required=False, help_text="By default, the set as it stands.")
     split = serializers.ChoiceField(Split.choices, default=Split.DEVELOPMENT.value)
+    reference = serializers.CharField(required=False, help_text="The slug of a judge that stands in for people.")
+    reference_calibration = serializers.IntegerField(
+        min_value=1, required=False, help_text="The record that backs it. By default, the newest of its version in use."
+    )
 
 
 class CalibrationRequestSerializer(RowsRequestSerializer, CapSerializer):
@@ -82,10 +88,19 @@ class CalibrationSummarySerializer(serializers.Serializer):
     bar = serializers.CharField(source="bar_version.bar.slug")
     bar_version = serializers.IntegerField(source="bar_version.number")
     verdicts_may_predate_bar = serializers.BooleanField(source="run.imported")
+    staged = serializers.BooleanField(help_text="Whether another judge's verdicts stand in for people's labels.")
     record = RecordSummarySerializer(allow_null=True, help_text="Null until the calibration is complete.")
 
 
+class LinkSerializer(serializers.Serializer):
+    judge = serializers.CharField(source="calibration.judge.slug")
+    version = serializers.IntegerField(source="calibration.judge_version.number")
+    calibration = serializers.IntegerField(source="calibration.number")
+    finding = serializers.CharField(source="summary.finding")
+
+
 class CalibrationSerializer(CalibrationSummarySerializer):
+    chain = LinkSerializer(many=True, help_text="From its reference judge back to the record on people's labels.")
     record = RecordSerializer(allow_null=True, help_text="Null until the calibration is complete.")
     job = JobSerializer(allow_null=True)
 
@@ -114,6 +129,8 @@ class RecordRowSerializer(serializers.Serializer):
     outcome = serializers.CharField()
     value = serializers.CharField(help_text="The verdict that counts.")
     doubt = serializers.CharField()
+    reference = serializers.CharField(help_text="The reference label or, if staged, the reference judge's verdict.")
+    derived_slices = serializers.DictField(source="derived", child=serializers.CharField())
     item = LabelledSerializer(source="row")
     verdicts = VerdictSerializer(source="calls", many=True)
 
@@ -144,9 +161,14 @@ class Calibrations(OfJudge, Listed):
         return services.with_pins(self.judge().calibrations.order_by("-number"))
 
     def _when_ready(self, calibration: Calibration, seconds: int, status: int) -> Response:
+        deadline = time.monotonic() + seconds
         wait_for(job := services.job_of(calibration), seconds)
+        if job and job.given.get("reference_first"):
+            wait_for(job := services.job_of(calibration), deadline - time.monotonic())
         fresh = self.rows().get(pk=calibration.pk)
-        fresh.job = job
+        fresh.job, fresh.chain = job, references.chain(fresh.reference)
+        if hasattr(fresh, "record"):
+            fresh.record.result = discreet_result(Door(self.actor, fresh.judge.rubric), fresh.record)
         return self.reply(fresh, status)
 
     @extend_schema(parameters=[WAIT])
@@ -161,7 +183,9 @@ class Calibrations(OfJudge, Listed):
     def create(self, request: Request, **address: Any) -> Response:
         """Pin a bar and measure. The answer is 202 only while the set is still being frozen."""
         data, seconds = self.valid(CalibrationRequestSerializer), patience(request)
-        started = starting.calibrate(self.actor, *self._rows(data), self._bar(data), data["carry_over"], data["cap"])
+        started = starting.calibrate(
+            self.actor, *self._rows(data), self._bar(data), data["carry_over"], data["cap"], self._reference(data)
+        )
         if isinstance(started, Job):
             if still_open(started, seconds):
                 return Response(JobSerializer(started).data, 202)
@@ -175,7 +199,21 @@ class Calibrations(OfJudge, Listed):
         asked = RowsRequestSerializer(data=request.query_params)
         self.judge()
         asked.is_valid(raise_exception=True)
-        return Response(starting.expected(*self._rows(asked.validated_data))._asdict())
+        data = asked.validated_data
+        return Response(starting.expected(*self._rows(data), self._reference(data))._asdict())
+
+    def _reference(self, data: dict[str, Any]) -> Record | None:
+        if "reference" not in data:
+            if "reference_calibration" in data:
+                raise Refused("Name the judge that this calibration belongs to.", "reference")
+            return None
+        judge = one_of(self.project.judges.all(), "reference", slug=data["reference"])
+        records = Record.objects.filter(calibration__judge=judge)
+        if "reference_calibration" in data:
+            return one_of(records, "reference_calibration", calibration__number=data["reference_calibration"])
+        if found := references.backing(records.filter(calibration__judge_version__number=judge.live)).last():
+            return found
+        raise Refused(f"The version of {judge} that is in use has no record. Calibrate it first.", "reference")
 
     def _rows(self, data: dict[str, Any]) -> tuple[Any, Any, str]:
         version = version_of(self.judge(), "version", data.get("version"))

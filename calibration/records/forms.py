@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from calibration.records.references import offered
 from calibration.stats.bars import presets_for
 from labelling.items.splits import PURPOSES, Split
 from labelling.labels.counting import mean_the_same
@@ -56,6 +57,15 @@ class CalibrationForm(PageForm):
             initial=used if used in bars else next(iter(bars | presets)),
             help_text="The record keeps this bar, whatever the figures turn out to be.",
         )
+        if references := offered(judge):
+            self.fields["reference"] = ObjectChoice(
+                {"": (None, "People's labels")}
+                | {str(each.pk): (each, f"The verdicts of {each.calibration.judge_version}") for each in references},
+                label="Measure it against",
+                required=False,
+                initial=asked.get("reference") or (last and last.reference_id),
+                help_text="An approved judge can stand in for people, on rows that nobody has labelled.",
+            )
         labelled_under = {each.rubric_version for each in sets} | {
             each.rubric_version for each in frozen_choices.values()
         }
@@ -67,7 +77,7 @@ class CalibrationForm(PageForm):
             )
             if all(mean_the_same(versions[0].rubric_version, each.rubric_version) for each in sets):
                 self.advanced = ("version", "carry_over")
-        if not all(each.is_external for each in versions):
+        if not all(each.is_external for each in [*versions, *(one.calibration.judge_version for one in references)]):
             self.fields["cap"] = cap_field("Empty for three times the estimate, and at least $1.")
         self.fields["version"] = ObjectChoice(
             {str(each.number): (each, f"Version {each.number}") for each in versions},

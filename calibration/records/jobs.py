@@ -3,7 +3,8 @@ from django.db.models import Max
 from calibration.bars.models import BarVersion
 from calibration.records import measuring
 from calibration.records.models import Calibration, Record, RecordRow
-from calibration.records.services import FREEZE_FIRST_JOB, RECORD_JOB, start_calibration
+from calibration.records.services import FREEZE_FIRST_JOB, RECORD_JOB, go_on_after_reference, start_calibration
+from calibration.runs.models import Run, Verdict
 from calibration.runs.runner import calls_for, make_calls
 from calibration.stats.rows import RowKind, row_kind, settle
 from labelling.sets.freezing import Snapshot
@@ -20,10 +21,11 @@ _ORDER = {kind: place for place, kind in enumerate(RowKind)}
 def _freeze_and_calibrate(lease: Lease) -> None:
     job = lease.job
     snapshot, bar = Snapshot(Set.objects.get(pk=job.target)), BarVersion.objects.get(pk=job.given["bar"])
+    reference = Record.objects.filter(pk=job.given.get("reference") or 0).first()
     with lease.finishing():
         rows = snapshot.freeze(job.actor, "", reuse=True)
         started = [
-            start_calibration(job.actor, version, rows, job.given["split"], bar, job.given["cap"])
+            start_calibration(job.actor, version, rows, job.given["split"], bar, job.given["cap"], reference=reference)
             for version in JudgeVersion.objects.filter(pk__in=job.given["versions"]).order_by("id")
         ]
         page = started[0] if len(started) == 1 else job.project
@@ -33,10 +35,14 @@ def _freeze_and_calibrate(lease: Lease) -> None:
 @handles(RECORD_JOB)
 def _write_record(lease: Lease) -> None:
     calibration = Calibration.objects.get(pk=lease.job.target)
-    if not calibration.run.imported:
-        items = list(calibration.rows_to_judge.values_list("item", flat=True))
-        make_calls(lease, calibration.run, calls_for(calibration.judge_version, items))
-    last_verdict = calibration.run.verdicts.aggregate(last=Max("id"))["last"] or 0
+    if calibration.reference_run and lease.job.given.get("reference_first"):
+        _call(lease, calibration, calibration.reference_run)
+        with lease.finishing():
+            go_on_after_reference(lease.job, calibration)
+        return
+    _call(lease, calibration, calibration.run)
+    verdicts = Verdict.objects.filter(run__in=[calibration.run_id, calibration.reference_run_id])
+    last_verdict = verdicts.aggregate(last=Max("id"))["last"] or 0
     rows = list(measuring.lined_rows(calibration, last_verdict))
     result = measuring.measure_rows(calibration, rows)
     summary = measuring.summarise(calibration, result, rows, last_verdict)
@@ -56,6 +62,12 @@ def _write_record(lease: Lease) -> None:
         lease.leave(page=calibration.get_absolute_url())
 
 
+def _call(lease: Lease, calibration: Calibration, run: Run) -> None:
+    if not run.imported:
+        items = list(calibration.rows_to_judge.values_list("item", flat=True))
+        make_calls(lease, run, calls_for(run.judge_version, items))
+
+
 def _add_rows(change: Change, written: Record, rows: list[tuple[RowKind, measuring.Lined]]) -> None:
     verdicts = [settle(each.row.answer, each.row.swapped) for _, each in rows]
     change.add_many(
@@ -65,6 +77,7 @@ def _add_rows(change: Change, written: Record, rows: list[tuple[RowKind, measuri
         verdict_id=[each.verdict for _, each in rows],
         kind=[kind.value for kind, _ in rows],
         reference=[each.row.reference or "" for _, each in rows],
+        derived_json=[canonical(each.derived) if each.derived else "" for _, each in rows],
         doubt=[each.doubt for _, each in rows],
         outcome=[verdict.outcome.value for verdict in verdicts],
         value=[verdict.value for verdict in verdicts],

@@ -7,16 +7,18 @@ from typing import Any, NamedTuple
 import orjson
 
 from calibration.bars.models import Requirement
+from calibration.records import derived
 from calibration.records.models import Calibration, Doubt
 from calibration.runs.costs import totals
 from calibration.runs.models import ORDINARY, SWAPPED
-from calibration.runs.verdicts import agreed_answer, last_attempts
+from calibration.runs.verdicts import agreed_answer, last_attempts, settled_answers
 from calibration.stats import wording
 from calibration.stats.bars import MET, MISSED, assess, chance_corrected
 from calibration.stats.estimates import Result
 from calibration.stats.rows import Row
+from calibration.stats.texts import CRITERION
 from labelling.items.splits import SEALED
-from registry.judges.outcomes import Outcome
+from registry.judges.outcomes import Answer, Outcome
 
 _CHIEF_FIGURES = ("false_pass_rate", "false_fail_rate", "agreement", "compared")
 
@@ -26,6 +28,7 @@ class Lined(NamedTuple):
     verdict: int | None
     row: Row
     doubt: str
+    derived: dict[str, str]
 
 
 def lined_rows(calibration: Calibration, last_verdict: int) -> Iterator[Lined]:
@@ -35,8 +38,16 @@ def lined_rows(calibration: Calibration, last_verdict: int) -> Iterator[Lined]:
     both_orders = any(call.variant == SWAPPED for call in attempts)
     names = {int(pk): name for pk, name in calibration.set_version.raters.items()}
     scale, repeats = calibration.scale, range(calibration.judge_version.method.repeats)
-    for pk, item, reference, labels, slices, group, ranks, adjudication in frozen:
-        verdict, answer, unstable = agreed_answer(scale, attempts, item, ORDINARY, repeats)
+    agreed = [agreed_answer(scale, attempts, row[1], ORDINARY, repeats) for row in frozen]
+    from_text, criteria = derived.from_text(calibration), derived.criteria(calibration, (each[0] for each in agreed))
+    staged = _reference_answers(calibration, last_verdict, [row[1] for row in frozen])
+    for columns_of_row, (verdict, answer, unstable) in zip(frozen, agreed, strict=True):
+        pk, item, reference, labels, slices, group, ranks, adjudication = columns_of_row
+        own, more = orjson.loads(slices or "{}"), from_text[pk]
+        if criterion := criteria.get(verdict):
+            more[CRITERION] = criterion
+        if own:
+            more = {field: value for field, value in more.items() if field not in own}
         swapped = agreed_answer(scale, attempts, item, SWAPPED, repeats)[1] if both_orders else None
         swayed = swapped is not None and answer.value and swapped.value not in ("", answer.value)
         row = Row(
@@ -44,12 +55,20 @@ def lined_rows(calibration: Calibration, last_verdict: int) -> Iterator[Lined]:
             [(names[rater], value) for _, rater, value in orjson.loads(labels)],
             answer,
             swapped,
-            orjson.loads(slices or "{}"),
+            own | more,
             group,
             orjson.loads(ranks or "{}"),
             adjudication is not None,
         )
-        yield Lined(pk, verdict, row, Doubt.ORDER.value if swayed else Doubt.UNSTABLE.value if unstable else "")
+        if staged:
+            row = row._replace(reference=staged[item].value or None, labels=(), adjudicated=True)
+        yield Lined(pk, verdict, row, Doubt.ORDER.value if swayed else Doubt.UNSTABLE.value if unstable else "", more)
+
+
+def _reference_answers(calibration: Calibration, last_verdict: int, items: list[int]) -> dict[int, Answer]:
+    if not (run := calibration.reference_run):
+        return {}
+    return settled_answers(run.judge_version, run.verdicts.filter(id__lte=last_verdict), items)
 
 
 def measure_rows(calibration: Calibration, rows: list[Lined]) -> Result:
@@ -58,7 +77,8 @@ def measure_rows(calibration: Calibration, rows: list[Lined]) -> Result:
     from calibration.stats.ratings import line_up
 
     needed = [(each.slice_name, each.slice_value) for each in calibration.bar_version.conditions if each.slice_name]
-    return measure(line_up(calibration.scale, (each.row for each in rows)), calibration.seed, needed)
+    result = measure(line_up(calibration.scale, (each.row for each in rows)), calibration.seed, needed)
+    return result | ({"staged": True} if calibration.reference_id else {})
 
 
 def tuned_rows(calibration: Calibration) -> int:
@@ -78,8 +98,14 @@ def summarise(calibration: Calibration, result: Result, rows: list[Lined], last_
         "doubts": dict(Counter(each.doubt for each in rows if each.doubt)),
         "errors": sum(result.get("unjudged", {}).get(Outcome.ERROR, {}).values()),
         "usage": None if calibration.run.imported else totals(calibration.run.verdicts.filter(id__lte=last_verdict)),
+        **_reference_usage(calibration, last_verdict),
         "provisional": bool(tuned) or figures["compared"]["value"] < wording.ENOUGH_TO_QUOTE,
     }
+
+
+def _reference_usage(calibration: Calibration, last_verdict: int) -> dict[str, Any]:
+    run = calibration.reference_run
+    return {"reference_usage": totals(run.verdicts.filter(id__lte=last_verdict))} if run and not run.imported else {}
 
 
 def against_bar(calibration: Calibration, result: Result, summary: dict[str, Any]) -> dict[str, Any]:

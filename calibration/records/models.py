@@ -4,6 +4,7 @@ from calibration.bars.models import BarVersion
 from calibration.runs.models import Run, Verdict
 from calibration.stats.bars import MET, MISSED, UNDECIDED
 from calibration.stats.rows import RowKind
+from calibration.stats.wording import of_reference_judge
 from labelling.items.splits import Split
 from labelling.sets.models import FrozenRow, SetVersion
 from registry.history.models import Evidence, parsed
@@ -28,14 +29,15 @@ class Calibration(Evidence):
         "Record",
         models.PROTECT,
         null=True,
-        related_name="staged",
+        related_name="followers",
         help_text="Where another judge stands in for people: the record that backs its version.",
     )
+    reference_run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="+", db_index=False)
 
     chained = [
         (
             *("judge_id", "number", "judge_version_id", "run_id", "set_version_id", "split", "bar_version_id"),
-            *("seed", "reference_id"),
+            *("seed", "reference_id", "reference_run_id"),
         )
     ]
 
@@ -61,7 +63,20 @@ class Calibration(Evidence):
 
     @property
     def rows_to_judge(self) -> "models.QuerySet[FrozenRow]":
-        return labelled(self.rows)
+        return self.rows if self.reference_id else labelled(self.rows)
+
+    @property
+    def staged(self) -> bool:
+        return self.reference_id is not None
+
+    @property
+    def people(self) -> str:
+        """A heading for whoever gave the reference labels."""
+        return "Reference judge" if self.reference_id else "People"
+
+    def worded(self, text: str) -> str:
+        """Our own words about people, never a user's, made true of a staged calibration."""
+        return of_reference_judge(text) if self.reference_id else text
 
 
 def labelled(rows: "models.QuerySet[FrozenRow]") -> "models.QuerySet[FrozenRow]":
@@ -105,8 +120,11 @@ class RecordRow(Evidence):
     outcome = models.CharField(max_length=20)
     value = models.CharField(max_length=60, blank=True)
     doubt = models.CharField(max_length=20, choices=Doubt, blank=True)
+    derived_json = models.TextField(blank=True, help_text="Its slices beside the imported ones: see `derived`.")
 
-    chained = [("record_id", "row_id", "verdict_id", "kind", "reference", "outcome", "value", "doubt")]
+    derived = parsed("derived_json")
+
+    chained = [("record_id", "row_id", "verdict_id", "kind", "reference", "outcome", "value", "doubt", "derived_json")]
 
 
 DISAGREEMENTS = (RowKind.FALSE_PASS.value, RowKind.FALSE_FAIL.value, RowKind.DISAGREE.value)

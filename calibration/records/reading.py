@@ -54,7 +54,8 @@ class RowFilter(django_filters.FilterSet):
     def in_slice(self, rows: QuerySet[RecordRow], name: str, field: str) -> QuerySet[RecordRow]:
         pair = canonical({field: self.form.cleaned_data.get("slice_value", "")})[1:-1]
         # `contains` ignores letter case on SQLite.
-        return rows.alias(found=StrIndex("row__slices_json", Value(pair))).filter(found__gt=0)
+        found = StrIndex("row__slices_json", Value(pair)) + StrIndex("derived_json", Value(pair))
+        return rows.alias(found=found).filter(found__gt=0)
 
     def read_with_slice(self, rows: QuerySet[RecordRow], name: str, value: str) -> QuerySet[RecordRow]:
         return rows

@@ -8,7 +8,7 @@ from django.db.models import F
 from calibration.judging.estimates import Estimate
 from calibration.records.models import Calibration
 from calibration.records.services import start_calibration, with_pins
-from calibration.runs.costs import estimate_run
+from calibration.records.starting import expected
 from labelling.items.splits import Split
 from registry.errors import Refused
 from registry.teams.access import require
@@ -40,11 +40,13 @@ def last_calibrations(actor: Membership, project: Project | None = None, model: 
 
 
 def with_estimate(last: Calibration) -> Repeat:
-    return Repeat(last, estimate_run(last.judge_version, last.rows_to_judge))
+    return Repeat(last, expected(last.judge_version, last.set_version, last.split, last.reference))
 
 
 def repeat(actor: Membership, last: Calibration) -> Calibration:
-    return start_calibration(actor, last.judge_version, last.set_version, last.split, last.bar_version)
+    return start_calibration(
+        actor, last.judge_version, last.set_version, last.split, last.bar_version, reference=last.reference
+    )
 
 
 @transaction.atomic

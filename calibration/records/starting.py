@@ -5,9 +5,9 @@ from django.db import transaction
 from calibration.bars.models import Bar, BarVersion
 from calibration.bars.services import bar_from_preset
 from calibration.judging.estimates import Estimate
-from calibration.records.models import Calibration, labelled
+from calibration.records.models import Calibration, Record, labelled
 from calibration.records.services import calibrate_current_rows, start_calibration
-from calibration.runs.costs import estimate_run
+from calibration.runs.costs import estimate_run, estimate_runs
 from calibration.stats.bars import Preset
 from labelling.labels.counting import State, mean_the_same
 from labelling.sets import services as sets
@@ -27,6 +27,7 @@ def calibrate(
     bar: Bar | BarVersion | Preset,
     carry_over: bool = False,
     cap: float | None = None,
+    reference: Record | None = None,
 ) -> Calibration | Job:
     """A job where the set has to be frozen first."""
     if isinstance(bar, Preset):
@@ -37,11 +38,14 @@ def calibrate(
     if carry_over and older.rubric_id == newer.rubric_id and not mean_the_same(older, newer):
         sets.carry_over(actor, older, newer)
     if isinstance(set, SetVersion):
-        return start_calibration(actor, version, set, split, bar, cap)
-    return calibrate_current_rows(actor, [version], set, split, bar, cap)
+        return start_calibration(actor, version, set, split, bar, cap, reference=reference)
+    return calibrate_current_rows(actor, [version], set, split, bar, cap, reference)
 
 
-def expected(version: JudgeVersion, rows: Set | SetVersion, split: str) -> Estimate:
+def expected(version: JudgeVersion, rows: Set | SetVersion, split: str, reference: Record | None = None) -> Estimate:
+    if reference:
+        every_row = (rows.rows if isinstance(rows, SetVersion) else rows.entries).filter(split=split)
+        return estimate_runs([reference.calibration.judge_version, version], every_row)
     if version.is_external:
         return Estimate(0, 0.0)
     if isinstance(rows, SetVersion):

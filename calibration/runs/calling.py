@@ -98,7 +98,7 @@ class Calling(threading.Thread):
         try:
             self.budget.check(self._under_way)
             self._under_way += 1
-            result = await caller.judge(self.judge, ask.fields, ask.call.variant == SWAPPED, self._keep_rate)
+            result = await caller.judge(self.judge, ask.fields, ask.call.variant.endswith(SWAPPED), self._keep_rate)
         except (PauseRun, StopRun) as halt:
             self.halt = self.halt or halt
             return False

@@ -1,5 +1,6 @@
 """What a run will take, and what it took."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet, Sum
@@ -21,6 +22,13 @@ def estimate_run(version: JudgeVersion, rows: QuerySet[Any]) -> Estimate:
     ids = list(rows.values_list("item", flat=True))
     sample = [item.private for item in Item.objects.filter(pk__in=ids[:: len(ids) // _SAMPLE + 1])]
     return estimate(engine_of(version), sample, len(ids), len(orders_of(version)))
+
+
+def estimate_runs(versions: Sequence[JudgeVersion], rows: QuerySet[Any]) -> Estimate:
+    """Several judges on the same rows. External ones cost nothing here."""
+    each = [estimate_run(version, rows) for version in versions if not version.is_external]
+    costs = [one.cost for one in each if one.cost is not None]
+    return Estimate(sum(one.calls for one in each), sum(costs, 0.0) if len(costs) == len(each) else None)
 
 
 def usual_cap(expected: Estimate) -> float | None:

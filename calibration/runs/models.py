@@ -10,7 +10,7 @@ from registry.rubrics.models import RubricVersion
 from registry.teams.models import Membership
 
 ORDINARY, SWAPPED = "", "swapped"
-"""Variants. Any other is a probe's."""
+"""Variants. Any other is a probe's, and ends in `SWAPPED` where the order is."""
 
 
 class Run(Evidence):

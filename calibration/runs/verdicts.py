@@ -6,7 +6,8 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from calibration.judging.consensus import consensus
-from calibration.runs.models import ANSWER_COLUMNS, Run, Verdict, answer_of
+from calibration.runs.models import ANSWER_COLUMNS, ORDINARY, SWAPPED, Run, Verdict, answer_of
+from calibration.stats.rows import settle
 from registry.history.bulk import in_batches
 from registry.judges.models import JudgeVersion
 from registry.judges.outcomes import NO_ANSWER, Answer
@@ -26,7 +27,8 @@ class Attempt(NamedTuple):
 
 
 def imported_run(version: JudgeVersion) -> Run | None:
-    return version.runs.filter(imported=True).first()
+    """The first. Later ones are those of probes, which start from a record of the first."""
+    return version.runs.filter(imported=True).order_by("id").first()
 
 
 def last_attempts(verdicts: QuerySet[Verdict], item_ids: Sequence[int]) -> dict[Call, Attempt]:
@@ -49,3 +51,14 @@ def agreed_answer(
     made = [attempt for attempt in found if attempt]
     alike = [attempt for attempt in made if attempt.answer.value == answer.value] or made
     return alike[0].id if alike else None, answer, unstable
+
+
+def settled_answers(version: JudgeVersion, verdicts: QuerySet[Verdict], item_ids: Sequence[int]) -> dict[int, Answer]:
+    """Each item's one answer, over its repeats and both orders."""
+    attempts, repeats = last_attempts(verdicts, item_ids), range(version.method.repeats)
+    both_orders, scale = any(call.variant == SWAPPED for call in attempts), version.scale
+
+    def of(item: int, order: str) -> Answer:
+        return agreed_answer(scale, attempts, item, order, repeats)[1]
+
+    return {item: settle(of(item, ORDINARY), of(item, SWAPPED) if both_orders else None) for item in item_ids}

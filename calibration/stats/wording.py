@@ -1,5 +1,6 @@
 """A result in plain sentences."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,8 +24,25 @@ UNJUDGED_WORDS = {
 }
 
 
+_PEOPLE = re.compile(r"“[^”]*”|where .*? there,|\b(?:[Pp]eople|your team)\b")
+
+
+def of_reference_judge(sentence: str) -> str:
+    """A sentence about people, said of the judge that stands in for them. Labels and slices keep their names."""
+    words = {"people": "the reference judge", "People": "The reference judge", "your team": "the reference judge"}
+    return _PEOPLE.sub(lambda found: words.get(found[0], found[0]), sentence)
+
+
+def _worded(result: Result, sentence: str) -> str:
+    return of_reference_judge(sentence) if result.get("staged") else sentence
+
+
 def finding(scale: Scale, result: Result) -> str:
     """The one sentence to lead with."""
+    return _worded(result, _finding(scale, result))
+
+
+def _finding(scale: Scale, result: Result) -> str:
     figures = result["figures"]
     if not _value(figures, "labelled"):
         return "No row is labelled yet, so there is nothing to measure the judge against."
@@ -97,7 +115,7 @@ def _on_categories(result: Result) -> str:
 def remarks(scale: Scale, result: Result) -> list[str]:
     """What a reader could miss or misread in the figures, the most telling first."""
     topics = (_chance, _coverage, _size, _order, _ranking, _raters, _slices, _confidence)
-    return [remark for topic in topics for remark in topic(scale, result)]
+    return [_worded(result, remark) for topic in topics for remark in topic(scale, result)]
 
 
 def _chance(scale: Scale, result: Result) -> Iterator[str]:
@@ -138,7 +156,9 @@ def _coverage(scale: Scale, result: Result) -> Iterator[str]:
         )
         if lowest["value"] < 0.8 and lowest["value"] < coverage["value"]:
             yield f"It judged {_of(lowest, 'row')} labelled “{lowest['label']}”, so its errors there may be hidden."
-    if unresolved["value"]:
+    if unresolved["value"] and result.get("staged"):
+        yield f"The reference judge gave no verdict on {_of(unresolved, 'row')}. Such rows are left out."
+    elif unresolved["value"]:
         yield (
             f"People reached no reference label on {_of(unresolved, 'labelled row')}. Such rows are left out, and "
             "are often the hard ones: adjudicate them."
@@ -182,7 +202,7 @@ def _ranking(scale: Scale, result: Result) -> Iterator[str]:
         )
     same_order = result.get("ranking", {}).get("same_order")
     if same_order is not None:
-        yield f"Judge and people put the rankers in {'the same' if same_order else 'a different'} order."
+        yield f"The judge and people put the rankers in {'the same' if same_order else 'a different'} order."
 
 
 def _raters(scale: Scale, result: Result) -> Iterator[str]:

@@ -1,0 +1,27 @@
+"""A record's result without the parts that would give away rows that are withheld from a member."""
+
+from calibration.records.models import Record
+from calibration.stats.estimates import Result
+from labelling.exposure.door import Door
+
+
+def discreet_result(door: Door, record: Record) -> Result:
+    """Withheld queries lose their names. Slices that are tiny, or named after one of them, are only counted."""
+    result, rows = record.result, record.calibration.rows
+    withheld = rows.exclude(pk__in=door.admit(rows, "entry__").values("pk"))
+    hidden = set(withheld.order_by().values_list("group", flat=True).distinct())
+    if not hidden:
+        return result
+    slices = {
+        field: {value: part for value, part in parts.items() if "too_few" not in part and value not in hidden}
+        for field, parts in result["slices"].items()
+    }
+    shown = result | {"slices": {field: parts for field, parts in slices.items() if parts}}
+    if left_out := sum(len(result["slices"][field]) - len(parts) for field, parts in slices.items()):
+        shown["slices_withheld"] = left_out
+    if ranking := result.get("ranking"):
+        queries = [each | {"query": None} if each["query"] in hidden else each for each in ranking["queries"]]
+        # They are stored in the order of their names, which would tell them apart.
+        queries.sort(key=lambda each: (each["query"] or "", each["reference"], each["judge"]))
+        shown["ranking"] = ranking | {"queries": queries}
+    return shown
