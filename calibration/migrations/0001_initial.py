@@ -208,6 +208,10 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                (
+                    "derived_json",
+                    models.TextField(blank=True, help_text="Its slices beside the imported ones: see `derived`."),
+                ),
             ],
             options={
                 "abstract": False,
