@@ -42,7 +42,7 @@ class Machine:
             self.process = subprocess.Popen(
                 [*COMMAND, *arguments],
                 env=Installation(self.home, variables).environment,
-                stdout=log,
+                stdout=subprocess.DEVNULL,
                 stderr=log,
                 start_new_session=True,
             )
@@ -137,7 +137,8 @@ def test_a_run_outlives_a_killed_worker_and_a_restarted_redis(tmp_path):
         assert len(stored()) == len(dict(stored())) == ROWS
         assert len(set(dict(stored()).values())) == 1
         assert ROWS <= model.calls < ROWS * 1.5
-        figures = ask(f"{PROJECT}judges/called/calibrations/1/")["record"]["result"]["figures"]
+        figures, again = (ask(f"{PROJECT}judges/called/calibrations/1/")["record"]["result"]["figures"] for _ in webs)
+        assert figures == again
         agreeing = sum(("7" in str(row)) == (row >= 180) for row in range(ROWS))
         assert (figures["agreement"]["count"], figures["agreement"]["n"]) == (agreeing, ROWS)
         succeed(first, "verify")

@@ -6,7 +6,7 @@ import time
 import warnings
 from typing import Any
 
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import setup_logging, task_postrun, task_prerun, worker_ready
 
 from calibration.site.celery import app
@@ -20,6 +20,8 @@ def work() -> None:
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     # Its advice to root, as in a container, is an option that these commands don't have.
     warnings.simplefilter("ignore", SecurityWarning)
+    # It asks for a choice that the settings have made: jobs go on while the broker is away.
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     app.worker_main(
         ["--quiet", "worker", "--pool=prefork", "--without-heartbeat", "--without-gossip", "--without-mingle"]
     )
