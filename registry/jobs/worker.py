@@ -5,6 +5,7 @@ import secrets
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import timedelta
 from typing import Any
 
 from celery import shared_task
@@ -54,10 +55,10 @@ class Lease:
         """The transaction that writes the job's result. It commits together with the job's end, or not at all."""
         return self.writing(state=Job.State.DONE, lease="")
 
-    def hand_back(self, send: bool) -> None:
+    def hand_back(self, send: bool, wait: timedelta | None = None) -> None:
         """Let the job wait again, then raise `HandedBack`. Unless it is sent, the sweep sends it in time."""
         with suppress(LeaseLost):
-            self._update(state=Job.State.WAITING, lease="", due=timezone.now() + lease_length())
+            self._update(state=Job.State.WAITING, lease="", due=timezone.now() + (wait or lease_length()))
             if send:
                 send_job(self.job.pk)
 

@@ -1,0 +1,144 @@
+"""What the gate says of a judge version at a given moment. It follows from evidence, and reads no verdict."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import models
+from django.utils import timezone
+
+from calibration.decisions.models import Decision, Fact
+from calibration.decisions.staleness import day, doubts_about
+from calibration.records.models import OUTCOMES, Record
+from calibration.stats.bars import USES
+from registry.history.chain import subject_key
+from registry.history.models import Event
+from registry.judges.models import Judge, JudgeVersion
+
+
+class State(models.TextChoices):
+    """From best to worst."""
+
+    TRUSTED = "trusted"
+    OVERRIDDEN = "overridden"
+    OUT_OF_SCOPE = "out-of-scope", "Outside its scope"
+    STALE = "stale"
+    REVOKED = "revoked"
+    REJECTED = "rejected"
+    UNAPPROVED = "unapproved", "Not approved"
+    UNCALIBRATED = "uncalibrated"
+
+
+class Standing(NamedTuple):
+    state: State
+    reasons: list[str]
+    decision: Decision | None = None
+    record: Record | None = None
+
+
+class Case:
+    """The evidence on some judge versions as of one moment, in three queries however many they are."""
+
+    def __init__(self, versions: Iterable[JudgeVersion], at: datetime | None = None) -> None:
+        listed, self.at = list(versions), at or timezone.now()
+        self._until = until = {"event__at__lte": at} if at else {}
+        self.records: defaultdict[int, list[Record]] = defaultdict(list)
+        records = Record.objects.filter(calibration__judge_version__in=listed, **until).defer(
+            "result_json", "event__body"
+        )
+        for record in records.select_related("calibration", "event").order_by("id"):
+            self.records[record.calibration.judge_version_id].append(record)
+        by_id = {record.pk: record for found in self.records.values() for record in found}
+        self.decisions: defaultdict[int, list[Decision]] = defaultdict(list)
+        for decision in (
+            Decision.objects.filter(judge_version__in=listed, **until).select_related("event__actor").order_by("id")
+        ):
+            decision.record = by_id.get(decision.record_id or 0)
+            self.decisions[decision.judge_version_id].append(decision)
+        facts = Fact.objects.filter(project__in={version.judge.project_id for version in listed}, **until)
+        self.facts = list(facts.select_related("event").defer("event__body").order_by("id"))
+
+    def standing(self, version: JudgeVersion, use: str = "", slices: Sequence[tuple[str, str]] = ()) -> Standing:
+        """Without a `use`, the best standing for any."""
+        if not use:
+            uses = {decision.use for decision in self.decisions[version.pk]} - {""} or {"release"}
+            return min(
+                (self.standing(version, each) for each in sorted(uses)),
+                key=lambda found: list(State).index(found.state),
+            )
+        decisions = [each for each in self.decisions[version.pk] if each.use in ("", use)]
+        decision = next((each for each in reversed(decisions) if not each.proposed), None)
+        if decision is None:
+            return self._undecided(version, use, waiting=bool(decisions))
+        by = f"by {decision.event.actor} on {day(decision.event.at)}"
+        if decision.kind not in Decision.GRANTS or decision.record is None:
+            state = State.REVOKED if decision.kind == Decision.Kind.REVOKE else State.REJECTED
+            return Standing(state, [f"{decision} {by}: {decision.reason}"], decision, decision.record)
+        doubts = self.doubts(version, decision.record, decision.event.at)
+        if decision.ends < day(self.at):
+            doubts.insert(
+                0,
+                f"Its {'approval' if decision.kind == Decision.Kind.APPROVE else 'override'} ended on {decision.ends}.",
+            )
+        if doubts:
+            return Standing(State.STALE, doubts, decision, decision.record)
+        if outside := [(name, value) for name, value in slices if value not in decision.scope["slices"].get(name, ())]:
+            reasons = [f"Its scope doesn't cover rows where {name} is {value}." for name, value in outside]
+            return Standing(State.OUT_OF_SCOPE, reasons, decision, decision.record)
+        if decision.kind == Decision.Kind.OVERRIDE:
+            reason = f"It misses its bar. {decision} {by}, until {decision.ends}: {decision.reason}"
+            return Standing(State.OVERRIDDEN, [reason], decision, decision.record)
+        return Standing(State.TRUSTED, [f"{decision} {by}, until {decision.ends}."], decision, decision.record)
+
+    def doubts(self, version: JudgeVersion, record: Record, decided: datetime) -> list[str]:
+        facts = [
+            fact
+            for fact in self.facts
+            if fact.project_id == version.judge.project_id and fact.judge_id in (None, version.judge_id)
+        ]
+        found = list(doubts_about(record, self.records[version.pk], facts, decided, self.at))
+        if reference := record.calibration.reference:
+            leader = reference.calibration.judge_version
+            led = Case([leader], self._until.get("event__at__lte")).standing(leader)
+            if led.state != State.TRUSTED:
+                found.append(f"Its reference, {leader}, has lost its standing. {led.reasons[0]}")
+        return list(dict.fromkeys(found))
+
+    def _undecided(self, version: JudgeVersion, use: str, waiting: bool) -> Standing:
+        if not (records := self.records[version.pk]):
+            return Standing(State.UNCALIBRATED, [f"Version {version.number} has never been calibrated."])
+        last = records[-1]
+        reasons = [f"Nobody has approved version {version.number} for {USES[use].lower()}."]
+        if waiting:
+            reasons.append("A decision waits for a second person.")
+        elif others := sorted(
+            {USES[each.use].lower() for each in self.decisions[version.pk] if each.kind in Decision.GRANTS}
+        ):
+            reasons.append(f"Its decisions are for {' and '.join(others)} only.")
+        return Standing(
+            State.UNAPPROVED, [*reasons, f"{last.calibration}: {OUTCOMES[last.outcome].lower()}."], None, last
+        )
+
+
+def standing(
+    version: JudgeVersion, use: str = "", slices: Sequence[tuple[str, str]] = (), at: datetime | None = None
+) -> Standing:
+    return Case([version], at).standing(version, use, slices)
+
+
+def live_version(judge: Judge, at: datetime | None = None) -> JudgeVersion | None:
+    """The version in use, or None at a moment before the judge was registered."""
+    if at is None:
+        return judge.versions.get(number=judge.live)
+    marks = Event.objects.filter(subject=subject_key(judge), kind__in=["judge.created", "judge.made_live"], at__lte=at)
+    last = marks.order_by("id").last()
+    return judge.versions.get(number=last.entry["details"]["version"]) if last else None
+
+
+def live_versions(judges: Sequence[Judge]) -> list[JudgeVersion]:
+    found = JudgeVersion.objects.filter(judge__in=judges, number=models.F("judge__live"))
+    by_judge = {version.judge_id: version for version in found}
+    for judge in judges:
+        by_judge[judge.pk].judge = judge
+    return [by_judge[judge.pk] for judge in judges]

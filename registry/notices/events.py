@@ -1,0 +1,1 @@
+SENTENCES = {"webhook.added": "added a webhook at {host}", "webhook.removed": "removed the webhook at {host}"}
