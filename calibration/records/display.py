@@ -153,3 +153,12 @@ def provenance(calibration: Calibration) -> dict[str, Any]:
         "sampled": {each.label: counts["sampled"][each] for each in Sampling if each in counts["sampled"]},
         "adjudicated": sum(counts["adjudications"].values()),
     }
+
+
+def side_by_side(calibrations: list[Calibration]) -> list[tuple[str, list[Line | None]]]:
+    results = [each.record.result["figures"] for each in calibrations]
+    return [
+        (figure.label, [line(figure, figures[name]) if name in figures else None for figures in results])
+        for name, figure in FIGURES.items()
+        if name in (*ERRORS, "rank_tau", "coverage") and any(name in figures for figures in results)
+    ]

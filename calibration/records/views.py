@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -72,6 +73,9 @@ def _record_page(found: Calibration, door: Door) -> dict[str, Any]:
     return {
         "calibration": found,
         "record": record,
+        "previous": found.judge.calibrations.filter(
+            number__lt=found.number, split=found.split, record__isnull=False
+        ).aggregate(last=Max("number"))["last"],
         "remarks": wording.remarks(found.scale, result),
         "errors": display.lines(found, result, display.ERRORS),
         "people": display.lines(found, result, display.PEOPLE),
@@ -106,19 +110,21 @@ def rows(request: PageRequest, slug: str, number: int) -> HttpResponse:
 
 @page(Can.READ)
 def row(request: PageRequest, slug: str, number: int, pk: int) -> HttpResponse:
-    record, door = record_at(request, slug, number)
+    return render(request, "records/row.html", row_page(*record_at(request, slug, number), pk))
+
+
+def row_page(record: Record, door: Door, pk: int) -> dict[str, Any]:
     admitted = reading.rows_of(door, record)
     (shown,) = reading.with_details(door, record, [get_object_or_404(admitted, pk=pk)])
     alike = admitted.filter(kind__in=DISAGREEMENTS if shown.kind in DISAGREEMENTS else [shown.kind])
     neighbours = alike.prefetch_related(None).values_list("pk", flat=True)
-    context = {
+    return {
         "calibration": record.calibration,
         "row": shown,
         "kind": reading.KINDS[shown.kind].one,
         "previous": neighbours.filter(pk__lt=pk).last(),
         "next": neighbours.filter(pk__gt=pk).first(),
     }
-    return render(request, "records/row.html", context)
 
 
 @button(Can.EDIT)

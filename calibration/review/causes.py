@@ -1,5 +1,6 @@
 """Giving disagreements their causes, and finding the causes that hold for a record."""
 
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
@@ -28,7 +29,7 @@ class Remedy(NamedTuple):
 
 
 _RUBRIC, _JUDGE, _ROW = ("Edit the rubric", "rubric"), ("Edit the judge", "judge"), ("Open the row in its set", "row")
-REMEDIES = {
+REMEDIES: dict[str, Remedy] = {
     Cause.Kind.GAP: Remedy("Add what people applied, and the rubric doesn't say.", *_RUBRIC),
     Cause.Kind.AMBIGUOUS: Remedy("Reword the criterion, or give it an anchor.", *_RUBRIC),
     Cause.Kind.MISSED: Remedy("Give the requirement a criterion of its own, or try a stronger model.", *_JUDGE),
@@ -40,6 +41,12 @@ REMEDIES = {
     Cause.Kind.EVIDENCE: Remedy("Add the missing context to the item, or set the row aside.", *_ROW),
     Cause.Kind.TASTE: Remedy("Decide it in the rubric, or set the row aside.", *_ROW),
 }
+
+
+def remedies_for(given: Sequence[Cause]) -> list[tuple[str, int, Remedy]]:
+    """The commonest cause first."""
+    counts = Counter(Cause.Kind(cause.kind) for cause in given)
+    return [(kind.label, count, REMEDIES[kind]) for kind, count in counts.most_common()]
 
 
 def to_read(record: Record) -> list[RecordRow]:

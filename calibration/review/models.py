@@ -62,7 +62,6 @@ class Suggestion(models.Model):
 
     record = models.ForeignKey(Record, models.PROTECT, related_name="suggestions")
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
-    entries = models.JSONField(help_text="The rows that the model read.")
     draft_json = models.TextField(blank=True)
 
     draft = parsed("draft_json")
