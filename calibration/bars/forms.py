@@ -54,7 +54,10 @@ class BarForm(VersionedForm):
 
     use = forms.ChoiceField(label="What the judge will decide", choices=list(USES.items()))
     requirements = forms.MultipleChoiceField(
-        label="It must also be", choices=Requirement.choices, widget=forms.CheckboxSelectMultiple, required=False
+        label="Conditions beside the figures",
+        choices=Requirement.choices,
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
     )
 
     field_order = ["name"]

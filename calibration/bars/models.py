@@ -13,6 +13,12 @@ class Requirement(models.TextChoices):
     """A bar's conditions on anything but figures."""
 
     UNTOUCHED = "untouched", "Measured on rows that the judge was never tuned on"
+    CAUSES = "causes", "Every disagreement has a cause (past 50, a random 50)"
+    EXPLAINED = "explained", "Every false pass among them is explained"
+    STABILITY = "stability", "It passes the stability probe"
+    VERBOSITY = "verbosity", "It passes the verbosity probe"
+    INJECTION = "injection", "It passes the injection probe"
+    SELF_PREFERENCE = "self-preference", "It passes the self-preference probe"
 
 
 class Bar(InProject):

@@ -15,6 +15,7 @@ from registry.teams.naming import free_name, new_name
 from registry.teams.roles import Can
 
 MOST_CONDITIONS = 100
+_ON_REVIEW = {"release-gate": [Requirement.CAUSES, Requirement.EXPLAINED]}
 
 
 class Terms(NamedTuple):
@@ -26,7 +27,9 @@ class Terms(NamedTuple):
 def preset_terms(key: str, scale: Scale) -> Terms:
     preset = PRESETS[key]
     try:
-        return Terms(preset.use, preset.conditions(scale), [Requirement.UNTOUCHED] if preset.untouched else [])
+        return Terms(
+            preset.use, preset.conditions(scale), [Requirement.UNTOUCHED] * preset.untouched + _ON_REVIEW.get(key, [])
+        )
     except BarError as error:
         raise Refused(str(error), "preset") from error
 

@@ -66,7 +66,7 @@ def scope_for(
     rules = unguarded_rules(record.calibration.judge_version)
     if left := [rule for rule in rules if rule.key not in person_checks]:
         raise Refused(
-            f"“{left[0].question}” is a hard safety rule. It needs a check in code, or a person, never the judge alone.",
+            f"“{left[0].question}” is a hard safety rule. It needs a check in code or a person, not the judge alone.",
             "person_checks",
         )
     covered = held | {name: list(values) for name, values in (slices or {}).items() if name in held}

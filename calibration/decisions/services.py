@@ -13,7 +13,8 @@ from calibration.decisions.scopes import scope_for
 from calibration.decisions.standing import State, standing
 from calibration.records import references
 from calibration.records.models import Record
-from calibration.review.explaining import is_team_of_one, reading_of
+from calibration.review.causes import is_team_of_one
+from calibration.review.explaining import reading_of
 from labelling.sets.models import Entry
 from registry.errors import Refused
 from registry.history.canonical import canonical

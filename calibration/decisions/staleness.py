@@ -47,7 +47,7 @@ def doubts_about(
         elif fact.kind == Fact.Kind.FALSE_PASS and fact.due < day(at):
             in_time = [each for each in records if day(each.event.at) <= fact.due or each.event.at <= decided]
             if not _measured_on(fact, in_time):
-                yield f"A false pass was accepted on {day(fact.event.at)}, and it was not measured on that by {fact.due}."
+                yield f"It was not measured by {fact.due} on a false pass accepted on {day(fact.event.at)}."
 
 
 def _reports_model(fact: Fact, record: Record) -> bool:

@@ -85,7 +85,7 @@ def scope_change(request: PageRequest) -> HttpResponse:
         ScopeChangeForm(posted(request), request.project, request.GET.get("judge", "")),
         save,
         title="The product's scope has changed",
-        lead="For example a new language, or a new kind of question. Approvals go stale until they rest on a new calibration.",
+        lead="Such as a new language or kind of question. Approvals go stale until they rest on a new calibration.",
         action="Declare it",
         tab="judges",
     )

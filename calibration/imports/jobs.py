@@ -51,7 +51,7 @@ def _survey(lease: Lease) -> None:
                 set_name=free_name(stem, upload.project.sets),
                 rubric_name=free_name(stem, upload.project.rubrics),
             )
-            found = {"sheets": table.sheets, "columns": list(survey(table).items())}
+            found = {"sheets": table.sheets, "remark": table.remark, "columns": list(survey(table).items())}
     upload.step, upload.preview_json = Import.Step.COLUMNS, ""
     upload.survey_json, upload.choices_json = canonical(found), canonical(choices.as_dict())
     with lease.finishing():

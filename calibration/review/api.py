@@ -32,7 +32,7 @@ class CauseSerializer(Strict):
 
 class CauseRequestSerializer(CauseSerializer):
     rows = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**62), max_length=1000)
-    correct_label = serializers.CharField(default="", help_text="For a label error. By default, what the judge said.")
+    right_label = serializers.CharField(default="", help_text="For a label error. By default, what the judge said.")
 
 
 class DisagreementSerializer(serializers.Serializer):

@@ -11,10 +11,13 @@ from calibration.records.models import DISAGREEMENTS, Record, RecordRow
 from calibration.review.models import Cause
 from labelling.exposure.door import Door
 from labelling.labels.counting import note_content
+from labelling.queue.adjudicating import correct_label
+from labelling.queue.people import labellers_in
+from labelling.queue.planning import ask_for_labels
 from registry.errors import Refused
 from registry.history.chain import record as recording
 from registry.teams.access import require
-from registry.teams.models import Membership
+from registry.teams.models import Membership, Team
 from registry.teams.roles import Can
 
 MOST_TO_READ = 50
@@ -75,7 +78,7 @@ def give_cause(
     note: str = "",
     accepted: bool = False,
     said_to_reproduce: bool = False,
-    correct_label: str = "",
+    right_label: str = "",
 ) -> None:
     calibration = record.calibration
     require(actor, Can.EDIT, calibration.judge.project)
@@ -101,8 +104,21 @@ def give_cause(
             content=[note_content(note.strip())] * len(rows),
         )
     if kind == Cause.Kind.LABEL:
-        _correct_labels(actor, record, rows, correct_label, note)
+        _correct_labels(actor, record, rows, right_label, note)
 
 
 def _correct_labels(actor: Membership, record: Record, rows: list[RecordRow], label: str, reason: str) -> None:
-    raise NotImplementedError
+    if label and label not in record.calibration.scale.labels:
+        raise Refused(f"The right label is one of: {record.calibration.scale}.", "right_label")
+    entries = [row.row.entry for row in rows]
+    for row, entry in zip(rows, entries, strict=True):
+        if entry.item_id != row.row.item_id:
+            raise Refused("This row's text has been corrected since, so its old label no longer counts.")
+        if entry.reference != (label or row.value):
+            correct_label(actor, entry, label or row.value, reason)
+    if not is_team_of_one(actor.team):
+        ask_for_labels(actor, entries[0].set, entries)
+
+
+def is_team_of_one(team: Team) -> bool:
+    return labellers_in(team).count() == 1

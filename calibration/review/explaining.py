@@ -3,15 +3,12 @@
 from typing import NamedTuple
 
 from calibration.records.models import Record, RecordRow
-from calibration.review.causes import causes_of, to_read
+from calibration.review.causes import causes_of, is_team_of_one, to_read
 from calibration.review.models import Cause
 from calibration.review.reruns import reproduces, rerun_values
 from calibration.stats.rows import RowKind
 from labelling.labels.counting import opinions_on
 from labelling.labels.models import Blind, Rater
-from registry.teams.models import Team
-from registry.teams.roles import Can
-from registry.teams.services import people_in
 
 
 class Reading(NamedTuple):
@@ -24,10 +21,6 @@ class Reading(NamedTuple):
     @property
     def unread(self) -> list[RecordRow]:
         return [row for row in self.rows if row.pk not in self.causes]
-
-
-def is_team_of_one(team: Team) -> bool:
-    return people_in(team).filter(role__in=Can.LABEL.roles).count() == 1
 
 
 def reading_of(record: Record) -> Reading:

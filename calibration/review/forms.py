@@ -30,7 +30,7 @@ class CauseForm(PageForm):
     said_to_reproduce = forms.BooleanField(
         label="We ran it again, and it reproduces (R)", required=False, widget=forms.CheckboxInput({"data-key": "r"})
     )
-    correct_label = forms.ChoiceField()
+    right_label = forms.ChoiceField()
     note = forms.CharField(
         label="Note (N)", required=False, max_length=LONGEST_NOTE, widget=forms.TextInput({"data-key": "n"})
     )
@@ -38,14 +38,14 @@ class CauseForm(PageForm):
     shown_when = {
         "accepted": _JUDGE_ERROR,
         "said_to_reproduce": _JUDGE_ERROR,
-        "correct_label": f"kind={Cause.Kind.LABEL}",
+        "right_label": f"kind={Cause.Kind.LABEL}",
     }
 
     def __init__(self, data: Any, calibration: Calibration, given: Cause | None = None) -> None:
         kept = ("kind", "note", "accepted", "said_to_reproduce")
         super().__init__(data, initial={name: getattr(given, name) for name in kept} if given else None)
         labels = [("", "What the judge said"), *((label, label) for label in calibration.scale.labels)]
-        self.fields["correct_label"] = forms.ChoiceField(label="The right label", required=False, choices=labels)
+        self.fields["right_label"] = forms.ChoiceField(label="The right label", required=False, choices=labels)
         if not calibration.run.imported:
             del self.fields["said_to_reproduce"]
 

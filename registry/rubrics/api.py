@@ -36,6 +36,7 @@ class CriterionSerializer(Strict):
     )
     examples = _text(required=False, allow_blank=True)
     weight = serializers.FloatField(required=False)
+    safety = serializers.BooleanField(required=False, help_text="A hard safety rule needs a check in code or a person.")
     check = CheckSerializer(required=False, allow_null=True)
 
 

@@ -81,6 +81,11 @@ class CriterionForm(PageForm):
         label="Worked examples", max_length=LONGEST_TEXT, help_text="Never take these from held-out rows."
     )
     weight = forms.FloatField(required=False, initial=1, help_text="Counts only where a judge takes the weighted mean.")
+    safety = forms.BooleanField(
+        label="A hard safety rule",
+        required=False,
+        help_text="It needs a check in code or a person, never the judge alone.",
+    )
     check = forms.ChoiceField(
         label="Answered by",
         required=False,
@@ -98,7 +103,7 @@ class CriterionForm(PageForm):
     low = forms.FloatField(label="At least", required=False)
     high = forms.FloatField(label="At most", required=False)
 
-    advanced = (*LEVELS, "examples", "weight", "check", *CHECK_PARTS)
+    advanced = (*LEVELS, "examples", "weight", "safety", "check", *CHECK_PARTS)
     advanced_title = "Anchors, examples and checks in code"
     shown_when = {
         "field": "check=equals|contains|json|range",
@@ -132,6 +137,7 @@ class CriterionForm(PageForm):
             anchors={level: data[level] for level in LEVELS if data[level]},
             examples=data["examples"],
             weight=1.0 if data["weight"] is None else data["weight"],
+            safety=data["safety"],
             check={"kind": kind, **parts} if kind else None,
         )
 

@@ -50,6 +50,7 @@ class RubricVersion(Version):
             lines += [f"Examples: {criterion.examples}"] if criterion.examples else []
             lines += [f"Weight: {criterion.weight:g}"] if criterion.weight != 1 else []
             lines += [f"Checked in code: {describe_check(criterion.check)}"] if criterion.check else []
+            lines += ["A hard safety rule."] if criterion.safety else []
             parts[f"Criterion {number}"] = "\n".join(lines)
         parts |= {f"“{label}” means": wording.meanings.get(label, "") for label in self.scale.labels}
         return {heading: text for heading, text in parts.items() if text}

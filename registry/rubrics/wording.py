@@ -18,6 +18,8 @@ class Criterion:
     weight: float = 1.0
     check: dict[str, Any] | None = None
     """A check in code that answers the question in place of a model."""
+    safety: bool = False
+    """A hard safety rule: no approval leaves it to the judge alone."""
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
