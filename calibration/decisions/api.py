@@ -2,7 +2,7 @@ from typing import Any
 
 import django_filters
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_serializer
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -97,6 +97,7 @@ class Decisions(OfJudge, Listed):
         return self.reply(services.confirm(self.actor, self.get_object()), 201)
 
 
+@extend_schema_serializer(many=False)
 class ReadinessSerializer(serializers.Serializer):
     conditions = serializers.ListField(child=serializers.DictField(), help_text="The bar's conditions on review.")
     obstacles = _words(help_text="Empty where the record can be approved.")
@@ -135,6 +136,7 @@ class ScopeChanges(TeamEndpoint):
         return self.reply(services.declare_scope_change(self.actor, self.project, data["text"], judge), 201)
 
 
+@extend_schema_serializer(many=False)
 class PolicySerializer(Strict):
     second_person = serializers.BooleanField(help_text="Whether approvals and overrides need a second person.")
 
@@ -170,7 +172,7 @@ class QuestionSerializer(ProjectQuestionSerializer):
     fingerprint = serializers.CharField(required=False, max_length=64)
 
 
-class AnswerSerializer(serializers.Serializer):
+class GateAnswerSerializer(serializers.Serializer):
     judge = serializers.CharField()
     version = serializers.IntegerField(allow_null=True)
     fingerprint = serializers.CharField(allow_null=True)
@@ -190,10 +192,16 @@ class AnswerSerializer(serializers.Serializer):
     checkpoint = serializers.DictField(help_text="The head of the team's history, signed.")
 
 
+@extend_schema_serializer(many=False)
+class JudgeAnswerSerializer(GateAnswerSerializer):
+    pass
+
+
+@extend_schema_serializer(many=False)
 class ProjectAnswerSerializer(serializers.Serializer):
     trusted = serializers.BooleanField()
     reasons = _words()
-    judges = AnswerSerializer(many=True)
+    judges = GateAnswerSerializer(many=True)
 
 
 class Asking(TeamEndpoint):
@@ -216,7 +224,7 @@ class ProjectGate(Asking):
 
 
 class JudgeGate(OfJudge, Asking):
-    serializer_class = AnswerSerializer
+    serializer_class = JudgeAnswerSerializer
 
     @extend_schema(operation_id="gate_judge", parameters=[QuestionSerializer])
     def list(self, request: Request, **address: Any) -> Response:
@@ -224,7 +232,7 @@ class JudgeGate(OfJudge, Asking):
         return Response(gate.ask_about_judge(self.actor, self.judge(), self.question(QuestionSerializer)))
 
     @extend_schema(
-        request=JudgeFileSerializer, parameters=[ProjectQuestionSerializer], responses={200: AnswerSerializer}
+        request=JudgeFileSerializer, parameters=[ProjectQuestionSerializer], responses={200: GateAnswerSerializer}
     )
     def create(self, request: Request, **address: Any) -> Response:
         """The same, for the judge file that ships."""
@@ -241,7 +249,7 @@ class GateAnswers(mixins.ListModelMixin, TeamEndpoint):
     """What the gate has answered, newest first."""
 
     model = GateAnswer
-    serializer_class = AnswerSerializer
+    serializer_class = GateAnswerSerializer
     filterset_class = GateAnswerFilter
 
     def rows(self) -> QuerySet:

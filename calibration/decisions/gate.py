@@ -91,7 +91,7 @@ def _log(
         "at": now.isoformat(),
         "checkpoint": checkpoint(actor.team),
     }
-    answers = [_answer(question, *each) | shared for each in found]
+    answers: list[dict[str, Any]] = [_answer(question, *each) | shared for each in found]
     GateAnswer.objects.bulk_create(
         GateAnswer(
             caller=actor,

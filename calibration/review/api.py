@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_serializer
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -60,7 +60,7 @@ class Disagreements(mixins.ListModelMixin, OfRecord):
         required = causes.to_read(self.record)
         for row in rows:
             row.cause, row.reruns, row.to_read = given.get(row.pk), again.get(row.row.item_id, []), row in required
-        self.door.note(dict.fromkeys(Shown, {row.row.item.origin for row in rows}))
+        self.door.note(dict.fromkeys(Shown, frozenset(row.row.item.origin for row in rows)))
         return rows
 
     @extend_schema(request=CauseRequestSerializer, responses={204: None})
@@ -142,6 +142,7 @@ class PairSerializer(ChangesSerializer):
     p_value = serializers.FloatField(help_text="Exact McNemar.")
 
 
+@extend_schema_serializer(many=False)
 class ComparisonSerializer(serializers.Serializer):
     calibrations = CalibrationSummarySerializer(many=True)
     pair = PairSerializer(allow_null=True, help_text="Where there are two.")

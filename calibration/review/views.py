@@ -88,7 +88,7 @@ def suggest(request: PageRequest, slug: str, number: int) -> HttpResponse:
         SuggestionForm(posted(request), record.calibration),
         lambda **data: suggesting.ask_for_suggestion(request.actor, record, **data).job,
         title="Suggest a fix",
-        lead=f"A model is sent up to {suggesting.MOST_ROWS} development disagreements with their notes, and drafts one change.",
+        lead=f"A model is sent up to {suggesting.MOST_ROWS} development disagreements, and drafts one change.",
         action="Draft a change",
         tab="judges",
     )

@@ -24,7 +24,7 @@ SUBJECTS = {found.name: import_module(f"{routes.__name__}.{found.name}") for fou
 
 _WRITE = re.compile(r'(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "?(\w+)')
 _BOOKKEEPING = {"cache", "django_session", "registry_token"}
-_RECORD_OF_READING = {"labelling_exposure", "registry_event"}
+_RECORD_OF_READING = {"calibration_gateanswer", "labelling_exposure", "registry_event"}
 
 
 def _patterns(resolver, prefix=""):
