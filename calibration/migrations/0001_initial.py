@@ -69,6 +69,145 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Cause",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("content", models.TextField(default="", null=True)),
+                ("salt", models.CharField(default="", max_length=32, null=True)),
+                ("digest", models.CharField(default="", max_length=64)),
+                ("reference", models.CharField(max_length=60)),
+                ("value", models.CharField(max_length=60)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("rubric-gap", "A gap in the rubric"),
+                            ("rubric-ambiguous", "The rubric is open to two readings"),
+                            ("missed-requirement", "Judge error: it missed a requirement"),
+                            ("outside-knowledge", "Judge error: it used outside knowledge"),
+                            ("order-effect", "An effect of the order"),
+                            ("noise", "Noise from run to run"),
+                            ("label-error", "A label error"),
+                            ("reference", "The item's reference answer is wrong or missing"),
+                            ("evidence", "The item holds too little evidence"),
+                            ("taste", "A matter of taste"),
+                        ],
+                        max_length=30,
+                    ),
+                ),
+                (
+                    "accepted",
+                    models.BooleanField(default=False, help_text="A judge error that the team knowingly lives with."),
+                ),
+                (
+                    "said_to_reproduce",
+                    models.BooleanField(default=False, help_text="The team's word, for an external judge."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Decision",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("approve", "Approved"),
+                            ("override", "Overridden"),
+                            ("reject", "Rejected"),
+                            ("revoke", "Revoked"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "use",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("release", "Release gate"),
+                            ("triage", "Triage"),
+                            ("ranking", "Ranking"),
+                            ("monitoring", "Monitoring"),
+                        ],
+                        help_text="Empty for every use.",
+                        max_length=20,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("scope_json", models.TextField(blank=True, help_text="See `scopes.Scope`.")),
+                ("review_json", models.TextField(blank=True, help_text="How the bar's conditions on review stood.")),
+                (
+                    "ends",
+                    models.CharField(blank=True, help_text="The last day on which it holds, in UTC.", max_length=10),
+                ),
+                (
+                    "proposed",
+                    models.BooleanField(default=False, help_text="It counts only once a second person confirms it."),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Fact",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("scope-changed", "Scope Changed"),
+                            ("served-model", "Served Model"),
+                            ("false-pass", "False Pass"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "text",
+                    models.TextField(blank=True, help_text="What changed, or the name of the model that answered."),
+                ),
+                (
+                    "due",
+                    models.CharField(
+                        blank=True, help_text="The last day for measuring the judge on it, in UTC.", max_length=10
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="GateAnswer",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("trusted", models.BooleanField()),
+                ("release", models.CharField(blank=True, db_index=True, max_length=200)),
+                ("body", models.TextField(help_text="The answer as it was given, with its caller and time.")),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="GateSeal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("first", models.PositiveBigIntegerField()),
+                ("last", models.PositiveBigIntegerField()),
+                ("count", models.PositiveIntegerField()),
+                ("answers_digest", models.CharField(max_length=64)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Import",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -90,6 +229,13 @@ class Migration(migrations.Migration):
                 ("choices_json", models.TextField(blank=True)),
                 ("survey_json", models.TextField(blank=True)),
                 ("preview_json", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Policy",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("second_person", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -218,6 +364,15 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Rerun",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -227,6 +382,13 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("draft_json", models.TextField(blank=True)),
+            ],
         ),
         migrations.CreateModel(
             name="Trial",
@@ -283,6 +445,20 @@ class Migration(migrations.Migration):
                 ("cost", models.FloatField(help_text="US dollars. Null where it is unknown.", null=True)),
                 ("seconds", models.FloatField(null=True)),
                 ("invented_quotes", models.PositiveSmallIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Watch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("next_look", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("next_rerun", models.DateTimeField(null=True)),
+                (
+                    "warned",
+                    models.BooleanField(
+                        default=False, help_text="Whether the owners have heard that it will soon end."
+                    ),
+                ),
             ],
         ),
     ]

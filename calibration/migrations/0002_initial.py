@@ -75,6 +75,114 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="cause",
+            name="event",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+        ),
+        migrations.AddField(
+            model_name="cause",
+            name="item",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="causes", to="labelling.item"
+            ),
+        ),
+        migrations.AddField(
+            model_name="cause",
+            name="judge",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="causes", to="registry.judge"
+            ),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="event",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="judge_version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="decisions", to="registry.judgeversion"
+            ),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="proposal",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="confirmation",
+                to="calibration.decision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="fact",
+            name="entry",
+            field=models.ForeignKey(
+                help_text="An accepted false pass.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="labelling.entry",
+            ),
+        ),
+        migrations.AddField(
+            model_name="fact",
+            name="event",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+        ),
+        migrations.AddField(
+            model_name="fact",
+            name="judge",
+            field=models.ForeignKey(
+                help_text="Null for every judge.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="registry.judge",
+            ),
+        ),
+        migrations.AddField(
+            model_name="fact",
+            name="judge_version",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.judgeversion"
+            ),
+        ),
+        migrations.AddField(
+            model_name="fact",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="facts", to="registry.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="gateanswer",
+            name="caller",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
+            ),
+        ),
+        migrations.AddField(
+            model_name="gateanswer",
+            name="judge",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="gate_answers", to="registry.judge"
+            ),
+        ),
+        migrations.AddField(
+            model_name="gateseal",
+            name="event",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+        ),
+        migrations.AddField(
+            model_name="gateseal",
+            name="team",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="gate_seals", to="registry.team"
+            ),
+        ),
+        migrations.AddField(
             model_name="import",
             name="actor",
             field=models.ForeignKey(
@@ -118,6 +226,13 @@ class Migration(migrations.Migration):
             name="set",
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="imports", to="labelling.set"
+            ),
+        ),
+        migrations.AddField(
+            model_name="policy",
+            name="team",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.team"
             ),
         ),
         migrations.AddField(
@@ -172,6 +287,23 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="decision",
+            name="record",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="decisions",
+                to="calibration.record",
+            ),
+        ),
+        migrations.AddField(
+            model_name="cause",
+            name="record",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="calibration.record"
+            ),
+        ),
+        migrations.AddField(
             model_name="calibration",
             name="reference",
             field=models.ForeignKey(
@@ -215,6 +347,35 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="rerun",
+            name="event",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+        ),
+        migrations.AddField(
+            model_name="rerun",
+            name="item",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="labelling.item"
+            ),
+        ),
+        migrations.AddField(
+            model_name="rerun",
+            name="judge_version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="reruns", to="registry.judgeversion"
+            ),
+        ),
+        migrations.AddField(
+            model_name="rerun",
+            name="row",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="calibration.recordrow",
+            ),
+        ),
+        migrations.AddField(
             model_name="run",
             name="event",
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
@@ -224,6 +385,13 @@ class Migration(migrations.Migration):
             name="judge_version",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="runs", to="registry.judgeversion"
+            ),
+        ),
+        migrations.AddField(
+            model_name="rerun",
+            name="run",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="calibration.run"
             ),
         ),
         migrations.AddField(
@@ -253,6 +421,20 @@ class Migration(migrations.Migration):
             name="run",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="calibrations", to="calibration.run"
+            ),
+        ),
+        migrations.AddField(
+            model_name="suggestion",
+            name="job",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.job"
+            ),
+        ),
+        migrations.AddField(
+            model_name="suggestion",
+            name="record",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="suggestions", to="calibration.record"
             ),
         ),
         migrations.AddField(
@@ -316,6 +498,13 @@ class Migration(migrations.Migration):
                 to="calibration.verdict",
             ),
         ),
+        migrations.AddField(
+            model_name="watch",
+            name="decision",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="watch", to="calibration.decision"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="bar",
             constraint=models.UniqueConstraint(fields=("project", "slug"), name="one_bar_per_slug"),
@@ -323,6 +512,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="barversion",
             constraint=models.UniqueConstraint(fields=("bar", "number"), name="one_bar_version_per_number"),
+        ),
+        migrations.AddIndex(
+            model_name="cause",
+            index=models.Index(fields=["judge", "item"], name="cause_by_judge"),
         ),
         migrations.AddConstraint(
             model_name="probe",

@@ -176,6 +176,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Notice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("text", models.TextField()),
+                ("page", models.CharField(max_length=1000)),
+                ("read", models.BooleanField(default=False)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="notices", to="registry.membership"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.project"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Rubric",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -381,6 +403,23 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("host", models.CharField(max_length=255)),
+                ("encrypted_url", models.TextField(help_text="A chat app's URL is itself a key.")),
+                ("encrypted_secret", models.TextField()),
+                ("allow_private", models.BooleanField(default=False, help_text="Whether the operator gave this URL.")),
+                ("last_result", models.CharField(blank=True, max_length=300)),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="webhooks", to="registry.team"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Identity",
