@@ -11,8 +11,8 @@ from registry.history.chain import record
 from registry.rubrics.scales import Scale
 from registry.rubrics.services import create_rubric
 from registry.rubrics.wording import Criterion, Wording
+from registry.teams.joining import accept_invitation, invite, new_user
 from registry.teams.models import Membership
-from tests.people import add_member
 
 _TEXT = "Your parcel left our warehouse on Monday, and should reach you within three working days. " * 8
 _MAPPING = Mapping(fields=("question", "answer"), raters=(RaterColumns("A", "a"), RaterColumns("B", "b")))
@@ -21,7 +21,8 @@ _MAPPING = Mapping(fields=("question", "answer"), raters=(RaterColumns("A", "a")
 def fill(name: str, size: int, done: int = 0, ahead: int = 0) -> Set:
     """The first `done` rows have both their labels, and the first `ahead` have the owner's."""
     owner = Membership.objects.get(role="owner")
-    editor, project = add_member(owner, "maintainer", name), owner.team.projects.get()
+    invitation, _ = invite(owner, f"{name}@bench.example", "maintainer")
+    editor, project = accept_invitation(invitation, new_user(invitation.email, name)), owner.team.projects.get()
     wording = Wording("", (Criterion("true", "Is it true?"), Criterion("whole", "Is it complete?")))
     target = create_set(editor, create_rubric(editor, project, name, Scale.parse("pass-fail"), wording).rubric, name)
     rows = []

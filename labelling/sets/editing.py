@@ -9,7 +9,6 @@ from django.db import transaction
 from labelling.items.splits import Split
 from labelling.sets.adding import Addition
 from labelling.sets.models import Entry, Sample, Sampling, Set
-from labelling.sets.tallies import retally
 from labelling.tables.limits import LONGEST_CELL, PLAIN_NAME, is_plain
 from labelling.tables.mapping import Mapping
 from labelling.tables.rows import Report, Row
@@ -99,6 +98,5 @@ def _addition(target: Set, row: Row, fields: Iterable[str]) -> Addition:
 def _write(actor: Membership, target: Set, addition: Addition, kind: str) -> Entry:
     with record(actor, kind) as change:
         addition.write(change, actor, target, Sample(method=Sampling.HAND_PICKED.value))
-        retally(target.project.sets.all(), addition.item_ids)
         change.about(target)
     return target.entries.get(item=addition.item_ids[0])
