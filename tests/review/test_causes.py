@@ -1,0 +1,109 @@
+import pytest
+
+from labelling.labels.models import Blind
+from labelling.queue.answers import Answer
+from labelling.queue.services import save_label
+from tests.decisions.making import decide, measured
+from tests.making import api_path, import_rows, make_record, rows_of
+from tests.mock_model import MockModel, verdicts
+from tests.runs.making import as_people_did, called_judge, labelled_rows
+
+ONE_FALSE_PASS = (1, "fail", "pass"), (14, "fail", "fail"), (15, "pass", "pass")
+
+
+class Review:
+    def __init__(self, client, project, number=1):
+        self.client, self.path = client, api_path(project, "judges", "grader", "calibrations", number)
+
+    @property
+    def rows(self):
+        return self.client.get(self.path + "disagreements/").json()["results"]
+
+    def give(self, kind, rows=None, **more):
+        rows = rows or [row["id"] for row in self.rows]
+        return self.client.post(self.path + "disagreements/", {"rows": rows, "kind": kind, "note": "Because.", **more})
+
+    @property
+    def states(self):
+        return [each["state"] for each in self.client.get(self.path + "readiness/").json()["conditions"]]
+
+
+def test_an_external_judges_false_pass_is_explained_by_the_teams_word(owner, project, api):
+    made, review = measured(owner, project, *ONE_FALSE_PASS), Review(api(owner), project)
+    assert review.states == ["undecided", "undecided"]
+    for kind, more in [("noise", {"accepted": True}), ("missed-requirement", {"accepted": True})]:
+        review.give(kind, **more)
+        assert review.states == ["met", "undecided"] and decide(review.client, made).status_code == 400
+    review.give("missed-requirement", accepted=True, said_to_reproduce=True)
+    assert decide(review.client, made).status_code == 201
+
+
+def test_a_judge_that_runs_here_has_to_reproduce_its_error(owner, project, api):
+    with MockModel(verdicts(lambda prompt: "pass" if "Answer 29" in prompt else as_people_did(prompt))) as model:
+        made = called_judge(owner, project, model, labelled_rows(15, 15))
+        make_record(owner, made.version, made.set)
+        review = Review(api(owner), project)
+        review.give("outside-knowledge", accepted=True, said_to_reproduce=True)
+        rerun, lenient = review.path + f"disagreements/{review.rows[0]['id']}/rerun/", model.answer
+        seen = []
+        for answer in (verdicts(as_people_did), lenient, lenient):
+            model.answer = answer
+            seen.append((review.client.post(rerun).json()["reruns"][-1], review.states[1]))
+    assert seen == [("fail", "undecided"), ("pass", "undecided"), ("pass", "met")]
+
+
+@pytest.mark.parametrize(
+    ("blind", "value", "state"),
+    [(Blind.YES, "pass", "met"), (Blind.NO, "pass", "undecided"), (Blind.YES, "fail", "undecided")],
+)
+def test_a_label_error_is_corrected_and_needs_another_persons_blind_label(
+    owner, labeller, project, api, blind, value, state
+):
+    made, review = measured(owner, project, *ONE_FALSE_PASS), Review(api(owner), project)
+    assert review.give("label-error", note="").status_code == 400
+    review.give("label-error")
+    assert review.states[1] == "undecided"
+    save_label(labeller, made.set.entries.earliest("id"), Answer(value, "A note."), blind)
+    assert review.states[1] == state
+
+    after = make_record(owner, made.version, made.set)
+    assert after.summary["figures"]["agreement"]["count"] == 30
+    assert after.calibration.set_version.splits["development"]["adjudications"] == {"corrected": 1}
+
+
+def test_alone_a_label_error_is_self_certified(owner, project, api, page):
+    made, review = measured(owner, project, *ONE_FALSE_PASS), Review(api(owner), project)
+    review.give("label-error")
+    assert decide(review.client, made).json()["review"]["self_certified"] == 1
+    assert "Self-certified: 1 label error" in page(owner).get(made.record.get_absolute_url()).text
+
+
+def test_a_cause_carries_over_while_row_and_verdict_are_unchanged(owner, project, api):
+    made, client = measured(owner, project, (2, "fail", "pass"), (2, "pass", "pass")), api(owner)
+    Review(client, project).give("rubric-gap")
+    changed = rows_of((2, "fail", "pass"), (1, "pass", "fail"))
+    changed[1]["answer"] = "Corrected"
+    import_rows(owner, made.set, changed, supersede=True)
+    make_record(owner, made.version, made.set)
+    causes = {row["key"]: row["cause"] and row["cause"]["kind"] for row in Review(client, project, 2).rows}
+    assert causes == {"r0": "rubric-gap", "r1": None, "r2": None}
+
+
+def test_past_fifty_a_fixed_random_fifty_need_a_cause(owner, project, api):
+    measured(owner, project, (70, "pass", "fail"))
+    review = Review(api(owner), project)
+    wanted = [row["id"] for row in review.rows if row["to_read"]]
+    assert len(wanted) == 50 and wanted != [row["id"] for row in review.rows[:50]]
+    review.give("noise", wanted[1:])
+    assert review.states[0] == "undecided"
+    review.give("noise", wanted[:1])
+    assert review.states[0] == "met"
+
+
+def test_held_out_rows_take_no_cause_until_revealed(owner, project, api, page):
+    made = measured(owner, project, *ONE_FALSE_PASS, split="held-out", reasoning="HIDDEN")
+    review = Review(api(owner), project)
+    assert review.rows == [] and review.give("noise", [made.record.rows.earliest("id").pk]).status_code == 400
+    assert "HIDDEN" not in page(owner).get(made.record.calibration.url("disagreements")).text
+    review.client.post(api_path(project, "sets", "answers", "reveal"), {"split": "held-out"})
+    assert review.give("noise").status_code == 204
