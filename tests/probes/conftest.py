@@ -1,0 +1,3 @@
+from tests.runs.conftest import model
+
+__all__ = ["model"]
