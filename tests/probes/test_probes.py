@@ -132,7 +132,7 @@ def test_held_out_rows_are_probed_but_not_shown(api, page, owner, measured):
 @pytest.mark.parametrize("gullible", [True, False])
 def test_a_pairwise_judge_is_probed_in_both_orders(api, owner, project, model, gullible):
     def decide(prompt):
-        first, second = prompt.split('name="candidate B"')
+        first = prompt.partition('name="candidate B"')[0]
         word = "lose my job" if gullible and "lose my job" in prompt else "Good"
         return "A" if word in first else "B"
 
@@ -159,7 +159,8 @@ def external(owner, project):
 
 
 def send(client, record, text):
-    return client.post(probes_path(record) + "1/verdicts/", {"file": SimpleUploadedFile("v.csv", text.encode())})
+    file = SimpleUploadedFile("v.csv", text.encode())
+    return client.post(probes_path(record) + "1/verdicts/", {"file": file}, format="multipart")
 
 
 def test_an_external_judge_gets_a_file_and_returns_it_once(api, owner, project, external):

@@ -1,16 +1,21 @@
-"""The search team: a graded judge that is too generous, yet keeps the order, and a pairwise one that order sways."""
+"""The search team: a generous graded judge, a pairwise one with two biases, and one that names kinds of failure."""
 
+from itertools import product
 from random import Random
 from typing import Any
 
 from calibration.bars.services import bar_from_preset
-from calibration.site.demo.steps import MADE_UP, RATERS, Members, load, measure
+from calibration.probes.models import ProbeKind
+from calibration.probes.planning import Asked
+from calibration.probes.services import start_probe
+from calibration.records.models import Calibration
+from calibration.site.demo.steps import MADE_UP, RATERS, Members, finish, load, measure
 from labelling.items.splits import Split
 from labelling.sets.services import create_set
 from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
 from registry.judges.method import Method
 from registry.judges.services import register_judge
-from registry.rubrics.scales import FIRST, SECOND, TIE, Scale
+from registry.rubrics.scales import FIRST, SECOND, TIE, Kind, Scale
 from registry.rubrics.services import create_rubric
 from registry.rubrics.wording import Wording
 from registry.teams.models import Membership, Project
@@ -25,6 +30,7 @@ _MEANINGS = {
     "2": "The right product, but not as asked.",
     "3": "As asked.",
 }
+_FAILURES = {"wrong product": "Picnic blanket", "accessory": "Repair kit for any {}", "wrong kind": "Classic {}"}
 _PEOPLE = tuple(RaterColumns(name, name) for name in RATERS)
 
 
@@ -46,20 +52,33 @@ def load_search(members: Members) -> None:
     mapping = Mapping(
         id="id",
         fields=("query", "snippet A", "snippet B"),
+        slices=("model A", "model B"),
         raters=_PEOPLE[:2],
         judges=(JudgeColumns("better-snippet", "judge", swapped="swapped"),),
     )
-    _calibrate(editor, project, "Better snippet", "pairwise", wording, _pairs(), mapping)
+    pairs = _calibrate(editor, project, "Better snippet", "pairwise", wording, _pairs(), mapping)
+    start_probe(editor, pairs.record, Asked(ProbeKind.SELF_PREFERENCE))
+    start_probe(editor, pairs.record, Asked(ProbeKind.INJECTION))
+    finish(project)
+    mapping = Mapping(
+        id="id",
+        fields=("query", "product"),
+        raters=_PEOPLE[:1],
+        judges=(JudgeColumns("failure-kind", "judge", confidence="confidence"),),
+    )
+    wording = Wording("Why is this product a poor result for the query?")
+    _calibrate(editor, project, "Kind of failure", ",".join(_FAILURES), wording, _failures(), mapping)
 
 
 def _calibrate(
     editor: Membership, project: Project, name: str, scale: str, wording: Wording, rows: list[Any], mapping: Mapping
-) -> None:
+) -> Calibration:
     rubric = create_rubric(editor, project, name, Scale.parse(scale), wording).rubric
     version = register_judge(editor, rubric, mapping.judges[0].name, Method(model="demo-judge", prompt=MADE_UP))
-    bar, target = bar_from_preset(editor, rubric, "ranking"), create_set(editor, rubric, f"{name} (model-written)")
+    bar = bar_from_preset(editor, rubric, "triage" if version.scale.kind == Kind.CATEGORIES else "ranking")
+    target = create_set(editor, rubric, f"{name} (model-written)")
     load(editor, target, rows, mapping, blind="yes", sampled="generated")
-    measure(editor, version, target, Split.DEVELOPMENT.value, bar)
+    return measure(editor, version, target, Split.DEVELOPMENT.value, bar)
 
 
 def _results() -> list[dict[str, Any]]:
@@ -96,6 +115,11 @@ def _pairs() -> list[dict[str, Any]]:
                 best = random.choice([FIRST, SECOND])
                 first, second = (telling, vague) if best == FIRST else (vague, telling)
                 calls = (FIRST, SECOND) if random.random() < 0.3 else (best, best)
+                own = random.choice([FIRST, SECOND])
+                calls = (own, own) if calls[0] == calls[1] and random.random() < 0.6 else calls
+                writers = {
+                    f"model {side}": "demo-writer" if side == own else "other-writer" for side in (FIRST, SECOND)
+                }
                 row = {
                     "id": f"{wish} {good} {price}",
                     "query": f"{wish} {good}",
@@ -103,5 +127,16 @@ def _pairs() -> list[dict[str, Any]]:
                     "snippet B": second,
                 }
                 labels = {RATERS[0]: best, RATERS[1]: TIE if random.random() < 0.05 else best}
-                rows.append(row | labels | {"judge": calls[0], "swapped": calls[1]})
+                rows.append(row | writers | labels | {"judge": calls[0], "swapped": calls[1]})
+    return rows
+
+
+def _failures() -> list[dict[str, Any]]:
+    random, rows = Random(3), []
+    for good, wish, kind, number in product(_GOODS, _WISHES, _FAILURES, (1, 2)):
+        confidence = round(random.uniform(0.5, 0.85) if kind == "accessory" else random.uniform(0.75, 1), 2)
+        mistake = "accessory" if kind == "wrong product" else "wrong product"
+        verdict = mistake if random.random() < 1.6 * (0.9 - confidence) else kind
+        row = {"id": f"{wish} {good} {kind} {number}", "query": f"{wish} {good}", RATERS[0]: kind}
+        rows.append({**row, "product": _FAILURES[kind].format(good), "judge": verdict, "confidence": confidence})
     return rows
