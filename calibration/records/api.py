@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from calibration.bars.models import Bar
 from calibration.records import reading, recalibrating, references, services, starting
-from calibration.records.discretion import discreet_result
+from calibration.records.discretion import discreet_result, owes_rows
 from calibration.records.models import OUTCOMES, Calibration, Record, RecordRow
 from calibration.stats.bars import PRESETS
 from labelling.exposure.door import Door
@@ -90,6 +90,11 @@ class CalibrationSummarySerializer(serializers.Serializer):
     verdicts_may_predate_bar = serializers.BooleanField(source="run.imported")
     staged = serializers.BooleanField(help_text="Whether another judge's verdicts stand in for people's labels.")
     record = RecordSummarySerializer(allow_null=True, help_text="Null until the calibration is complete.")
+    withheld = serializers.BooleanField(default=False, help_text="Rows wait for your own label, so `record` is null.")
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        return shown | {"record": None} if shown["withheld"] else shown
 
 
 class LinkSerializer(serializers.Serializer):
@@ -159,6 +164,12 @@ class Calibrations(OfJudge, Listed):
 
     def rows(self) -> QuerySet:
         return services.with_pins(self.judge().calibrations.order_by("-number"))
+
+    def prepare(self, rows: list[Any]) -> list[Any]:
+        door = Door(self.actor, self.judge().rubric)
+        for each in rows:
+            each.withheld = hasattr(each, "record") and owes_rows(door, each.record)
+        return rows
 
     def _when_ready(self, calibration: Calibration, seconds: int, status: int) -> Response:
         deadline = time.monotonic() + seconds

@@ -3,6 +3,7 @@
 from calibration.records.models import Record
 from calibration.stats.estimates import Result
 from labelling.exposure.door import Door
+from registry.errors import Refused
 
 
 def discreet_result(door: Door, record: Record) -> Result:
@@ -25,3 +26,13 @@ def discreet_result(door: Door, record: Record) -> Result:
         queries.sort(key=lambda each: (each["query"] or "", each["reference"], each["judge"]))
         shown["ranking"] = ranking | {"queries": queries}
     return shown
+
+
+def owes_rows(door: Door, record: Record) -> bool:
+    """If so, no total shows, of the record or of its probes."""
+    return door.owes(record.calibration.rows, "entry__")
+
+
+def check_owes_none(door: Door, record: Record) -> None:
+    if owes_rows(door, record):
+        raise Refused("Some of this record's rows wait for your own label. Label those first.")

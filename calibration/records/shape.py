@@ -113,7 +113,7 @@ def _lean(record: Record, result: Result) -> Part:
 
     return {
         "sentence": f"The judge {leaning}: it graded higher than people on {higher:,} of {lean['n']:,} rows, and lower "
-        f"on {lower:,}. On average it is {FIGURES['lean'].format(lean['value'])} grades away.",
+        f"on {lower:,}. The mean gap is {FIGURES['lean'].format(lean['value'])} grades.",
         "columns": charts.columns({label(gap): gaps[gap] for gap in range(-reach, reach + 1)}),
     }
 
@@ -126,7 +126,7 @@ def _ranking(record: Record, result: Result) -> Part:
     by_shift = sorted(queries, key=lambda each: -abs(each["judge"] - each["reference"]))
     step = len(queries) // (MOST_POINTS + 1) + 1
     points = [
-        charts.Point(charts.x_of(each["reference"]), charts.y_of(each["judge"]), each["query"] or "", place < count)
+        charts.Point(each["reference"], each["judge"], each["query"] or "", place < count)
         for place, each in list(enumerate(by_shift))[::step]
     ]
     order = "" if tau is None else f" The two order the queries {'much alike' if tau >= 0.7 else 'differently'}."
@@ -190,10 +190,10 @@ def _confidence(record: Record, result: Result) -> Part:
     bands = found["bands"]
     points = [
         charts.Point(
-            charts.x_of(band["confidence"]),
-            charts.y_of(rate["value"]),
+            band["confidence"],
+            rate["value"],
             f"{band['name']}: right on {rate['count']:,} of {rate['n']:,}",
-            whisker=(charts.y_of(rate["low"]), charts.y_of(rate["high"])),
+            interval=(rate["low"], rate["high"]),
         )
         for band in bands
         if band["confidence"] is not None and (rate := band["agreement"])

@@ -242,3 +242,15 @@ def test_bad_requests_start_nothing(api, owner, external, kind, options, message
     record = external(rows_of((3, "pass", "pass")))
     assert message in str(probe(api(owner), record, kind, 400, **options))
     assert not record.probes.exists()
+
+
+def test_no_total_shows_to_someone_with_rows_to_label(api, page, owner, external, monkeypatch):
+    client, record = api(owner), external(rows_of((12, "fail", "fail")))
+    probe(client, record, "injection")
+    owed = [record.rows.earliest("id").row.item.origin]
+    monkeypatch.setattr("labelling.queue.withholding.owed_origins", lambda member, rubric: [owed])
+    for path in ("", "1/", "1/file/csv/", "estimate/?kind=injection"):
+        assert "wait for your own label" in client.get(probes_path(record) + path).text
+    assert "wait for your own label" in page(owner).get(record.probes.get().get_absolute_url()).text
+    shown = client.get(f"/api/v1{record.get_absolute_url()}").json()
+    assert (shown["withheld"], shown["record"]) == (True, None)
