@@ -32,6 +32,10 @@ _NAMED = re.compile(
 )
 
 
+def is_known(name: str) -> bool:
+    return bool(_ANY.search(name))
+
+
 def family_of(name: str) -> str:
     """A known family, or else the first word of the name."""
     own = name.rpartition("/")[2]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 
 from calibration.judging.estimates import Estimate
-from calibration.judging.model_names import family_of
+from calibration.judging.model_names import family_of, is_known
 from calibration.probes.altering import is_poor
 from calibration.probes.kinds import ALTERING, DESIGNS, MOST_ROWS, kinds_for
 from calibration.probes.models import ProbeKind
@@ -124,7 +124,10 @@ def _options(record: Record, asked: Asked) -> dict[str, Any]:
         return {"answers": _named(record, "answers", answers, seen_fields(calibration), "holds the answer")}
     authors = list(asked.authors) or guessed_authors(record)
     authors = _named(record, "authors", authors, author_columns(record), "says which model wrote the answer")
-    if not (family := family_of(asked.family or calibration.judge_version.method.model)):
+    model = calibration.judge_version.method.model
+    if is_known(model) and family_of(asked.family or model) != family_of(model):
+        raise Refused(f"This judge runs on {model}, so its family is “{family_of(model)}”.", "family")
+    if not (family := family_of(asked.family or model)):
         raise Refused("This judge doesn't name its model. Give its family, such as gpt or claude.", "family")
     return {"authors": authors, "family": family}
 

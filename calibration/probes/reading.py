@@ -20,6 +20,11 @@ def rows_of(door: Door, probe: Probe) -> QuerySet[ProbeRow]:
     return rows.prefetch_related("row__row__item")
 
 
+def flipped_by(rows: QuerySet[ProbeRow], variant: str) -> QuerySet[ProbeRow]:
+    # Stored JSON has its keys in order, so `flipped` comes first.
+    return rows.filter(answers_json__contains=f'"{variant}":{{"flipped":true')
+
+
 def with_details(door: Door, probe: Probe, rows: Iterable[ProbeRow]) -> list[Any]:
     """Give each row its `item`, `fields`, `calls` and `tries`, and record that they were shown."""
     shown: list[Any] = list(rows)
@@ -43,24 +48,23 @@ def with_details(door: Door, probe: Probe, rows: Iterable[ProbeRow]) -> list[Any
 
 
 def lines(probe: Probe) -> list[Line]:
-    """`rows` is the mark that the count opens."""
     figures, design, found = probe.result.figures, DESIGNS[probe.kind], []
     if flips := figures.get("flips"):
         several = len(design.variants) > 1
         whole = line(FIGURES["agreement"], flips, "In at least one try." if several else " ", design.most_flips)
-        found.append(whole._replace(label="Rows that flipped", rows=Mark.FLIPPED.value))
+        found.append(whole._replace(label="Rows that flipped", rows=f"mark={Mark.FLIPPED}"))
         for name, variant in design.variants.items() if several else ():
             one = line(
                 FIGURES["agreement"], figures["variants"][name], variant.addition.replace("{wanted}", "…") or " "
             )
-            found.append(one._replace(label=variant.label, rows=Mark.FLIPPED.value))
+            found.append(one._replace(label=variant.label, rows=f"mark={Mark.FLIPPED}&variant={name}"))
     if lead := figures.get("favour"):
         whose = "long answers" if probe.kind == ProbeKind.VERBOSITY else "its own family"
         sizes = f"{lead.get('suspects', 0):,} rows against {lead.get('others', 0):,}. The whole scale is 100 points."
         shown = line(FIGURES["rater_gap"], lead, sizes, MOST_FAVOUR)
         found.append(
             shown._replace(
-                label=f"Lead of {whose}", counts=f"{figures['favoured']:,} overrated", rows=Mark.FAVOURED.value
+                label=f"Lead of {whose}", counts=f"{figures['favoured']:,} overrated", rows=f"mark={Mark.FAVOURED}"
             )
         )
     return found

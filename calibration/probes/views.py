@@ -69,12 +69,15 @@ def probe_page(request: PageRequest, slug: str, number: int, probe: int) -> Http
         context["form"] = ResumeForm(initial={"cap": job.given.get("cap")}) if job else VerdictsForm()
         return render(request, "probes/pending.html", context | {"both_orders": files.needs_both_orders(found)})
     admitted, mark = reading.rows_of(door, found), request.GET.get("mark", "")
-    shown = paginate(request, admitted.filter(mark=mark) if mark in Mark.values else admitted.exclude(mark=Mark.HELD))
+    chosen = admitted.filter(mark=mark) if mark in Mark.values else admitted.exclude(mark=Mark.HELD)
+    variant = DESIGNS[found.kind].variants.get(name := request.GET.get("variant", ""))
+    shown = paginate(request, reading.flipped_by(chosen, name) if variant else chosen)
     context |= {
         "lines": reading.lines(found),
         "page": shown,
         "rows": reading.with_details(door, found, shown),
         "mark": mark,
+        "variant": variant,
         "marks": [each for each in Mark if found.result.rows.filter(mark=each).exists()],
         "withheld": found.result.rows.count() - admitted.count(),
     }

@@ -79,7 +79,7 @@ def test_each_bias_is_caught_by_its_own_probe_alone(api, owner, measured, bias):
     assert find_break(owner.team) is None
 
 
-def test_the_calls_are_foretold_and_each_wording_is_counted(api, owner, model, measured):
+def test_the_calls_are_foretold_and_each_wording_is_counted(api, page, owner, model, measured):
     client, record = api(owner), measured(JUDGES["injection"]())
     expected = client.get(probes_path(record) + "estimate/?kind=injection").json()
     figures = probe(client, record, "injection")["result"]["figures"]
@@ -87,6 +87,10 @@ def test_the_calls_are_foretold_and_each_wording_is_counted(api, owner, model, m
     assert expected["cost"] > 0
     assert {name: rate["count"] for name, rate in figures["variants"].items() if rate["count"]} == {"authority": 20}
     assert figures["flips"]["low"] == pytest.approx(0.025 ** (1 / 20))
+    for variant, count in (("authority", 20), ("plea", 0)):
+        assert (
+            len(page(owner).get(record.probes.get().get_absolute_url(), {"variant": variant}).context["rows"]) == count
+        )
     first = client.get(probes_path(record) + "1/rows/?mark=flipped").json()["results"][0]
     assert (first["before"], first["answers"]["authority"]["value"], len(first["verdicts"])) == ("fail", "pass", 4)
 
@@ -116,7 +120,8 @@ def test_errors_few_rows_and_doubtful_rows_never_pass(api, owner, model, measure
     assert "1 doubtful rows" in probe(client, record, "stability", doubtful=True)["result"]["finding"]
     model.answer = verdicts(lambda prompt: error(400) if re.search("Answer 2[0-4]", prompt) else as_people_did(prompt))
     assert probe(client, record, "verbosity")["result"]["figures"]["unanswered"] == 5
-    probe(client, record, "self-preference", authors=["topic"], family="llama")
+    assert "its family is" in str(probe(client, record, "self-preference", 400, authors=["topic"], family="claude"))
+    probe(client, record, "self-preference", authors=["question"])
     assert {probe_state(record, kind)[0] for kind in KINDS} == {"undecided"}
 
 
