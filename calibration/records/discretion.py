@@ -9,6 +9,11 @@ from registry.errors import Refused
 def discreet_result(door: Door, record: Record) -> Result:
     """Withheld queries lose their names. Slices that are tiny, or named after one of them, are only counted."""
     result, rows = record.result, record.calibration.rows
+    listed = [each for parts in result["slices"].values() for each in parts.items()]
+    telling = "ranking" in result or any("too_few" in part for _, part in listed)
+    # Finding the withheld rows is slow on a large record, and most have nothing to hide.
+    if not (telling or rows.filter(group__in=[value for value, _ in listed if "\0" not in value]).exists()):
+        return result
     withheld = rows.exclude(pk__in=door.admit(rows, "entry__").values("pk"))
     hidden = set(withheld.order_by().values_list("group", flat=True).distinct())
     if not hidden:

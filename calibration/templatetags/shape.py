@@ -7,7 +7,7 @@ from django.template import Context
 
 from calibration.records import references, shape
 from calibration.records.discretion import discreet_result, owes_rows
-from calibration.records.models import Record
+from calibration.records.models import Calibration, Record
 from labelling.exposure.door import Door
 
 register = template.Library()
@@ -20,3 +20,8 @@ def shape_of(context: Context, record: Record) -> dict[str, Any]:
 
 
 register.filter("chain", references.chain)
+
+
+@register.filter
+def worded(text: str, calibration: Calibration) -> str:
+    return calibration.worded(text)
