@@ -12,6 +12,7 @@ from calibration.decisions import conditions, gate, services
 from calibration.decisions.models import Decision, GateAnswer
 from calibration.decisions.standing import State
 from calibration.records.api import OfJudge, OfRecord
+from calibration.records.blinding import require_figures
 from calibration.records.models import Record
 from calibration.review import attempts
 from calibration.review.explaining import reading_of
@@ -111,6 +112,7 @@ class Readiness(OfRecord):
     def list(self, request: Request, **address: Any) -> Response:
         """What stands between a record and its approval, and what came before it."""
         self.open_record()
+        require_figures(self.actor, self.record.calibration)
         record, review = self.record, conditions.review_conditions(self.record, reading_of(self.record))
         found = {
             "conditions": review,

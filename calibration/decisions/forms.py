@@ -56,7 +56,10 @@ class GrantForm(PageForm):
                 for rate, least in thresholds.items()
             }
             self.fields["tolerated"] = ObjectChoice(
-                {**choices, "": (None, "Never")}, label="A verdict goes to a person for its confidence", required=False
+                {**choices, "": (None, "Never")},
+                label="A verdict goes to a person for its confidence",
+                initial=next(iter(choices)),
+                required=False,
             )
         if rules := scopes.unguarded_rules(record.calibration.judge_version):
             label = "These are hard safety rules. Tick each that a person checks on every item"

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from calibration.decisions import conditions, services
 from calibration.decisions.forms import GrantForm, ReasonForm, ScopeChangeForm
 from calibration.decisions.models import Decision, GateAnswer
+from calibration.records.blinding import require_figures
 from calibration.records.views import record_at
 from calibration.review.explaining import reading_of
 from registry.judges.views import judge_at
@@ -19,6 +20,7 @@ from registry.web.pages import PageRequest, button, form_page, go_back, page, pa
 def grant(request: PageRequest, slug: str, number: int, kind: str) -> HttpResponse:
     record, _ = record_at(request, slug, number)
     version = record.calibration.judge_version
+    require_figures(request.actor, record.calibration)
 
     def save(**data: Any) -> Any:
         if services.grant(request.actor, record, kind, **data).proposed:

@@ -94,7 +94,7 @@ def _notes(calibration: Calibration, result: Result) -> Iterator[tuple[str, str]
     if list(calibration.set_version.splits[calibration.split]["sampled"]) == [Sampling.RANDOM]:
         yield "contamination", "Failures among its passes. These rows are a random sample, so it describes production."
     else:
-        yield "contamination", "Failures among its passes, on these rows only: they are no random sample of production."
+        yield "contamination", "Failures among its passes, on these rows only: they aren't known to be a random sample."
 
 
 def matrix(scale: Scale, result: Result) -> list[dict[str, Any]]:
@@ -134,6 +134,8 @@ def pair_lines(parts: dict[str, Any]) -> list[tuple[str, Line, Line]]:
 def reservation(summary: dict[str, Any]) -> str:
     """Why a record is provisional, with the error rate that it can't rule out."""
     figures = summary["figures"]
+    if not figures:
+        return "tuned rows, or few"
     compared, rate = figures["compared"]["value"], figures.get("false_pass_rate", {})
     why = "tuned rows" if summary["tuned_rows"] and compared >= 100 else f"{compared:,} row{'s' * (compared != 1)}"
     return why + (f", false passes may reach {percent(rate['ceiling'])}" if "ceiling" in rate else "")

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from calibration.records import display, reading, recalibrating, services, starting
+from calibration.records.blinding import require_figures
 from calibration.records.forms import CalibrationForm, ResumeForm
 from calibration.records.models import DISAGREEMENTS, Calibration, Record
 from calibration.runs.costs import totals
@@ -65,6 +66,7 @@ def calibration(request: PageRequest, slug: str, number: int) -> HttpResponse:
 
 
 def _record_page(found: Calibration, door: Door) -> dict[str, Any]:
+    require_figures(door.actor, found)
     record = found.record
     result, figures = record.result, record.result["figures"]
     open_rows = reading.rows_of(door, record).filter(kind__in=DISAGREEMENTS)

@@ -153,7 +153,7 @@ class Comparisons(TeamEndpoint):
 
     @extend_schema(parameters=[ComparedSerializer])
     def list(self, request: Request, **address: Any) -> Response:
-        chosen = calibrations_named(self.project, request.query_params.getlist("c"))
+        chosen = calibrations_named(self.actor, self.project, request.query_params.getlist("c"))
         if len(chosen) < 2:
             raise Refused("Name two calibrations or more.", "c")
         return self.reply({"calibrations": chosen, "pair": comparing.compare(*chosen) if len(chosen) == 2 else None})

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from calibration.records import display, reading
+from calibration.records.blinding import require_figures
 from calibration.records.models import DISAGREEMENTS, Calibration
 from calibration.records.services import with_pins
 from calibration.records.views import record_at, row_page
@@ -14,6 +15,7 @@ from calibration.review.forms import AcceptForm, CauseForm, SuggestionForm
 from calibration.review.grouping import grouped
 from labelling.exposure.door import Door
 from registry.errors import Refused
+from registry.teams.models import Membership, Project
 from registry.teams.roles import Can
 from registry.web.pages import PageRequest, button, form_page, go_back, page, posted
 
@@ -24,6 +26,7 @@ _CHANGED_ROWS_SHOWN = 20
 @page(Can.READ)
 def disagreements(request: PageRequest, slug: str, number: int) -> HttpResponse:
     record, door = record_at(request, slug, number)
+    require_figures(request.actor, record.calibration)
     found = reading_of(record)
     rows = reading.with_details(
         door, record, reading.rows_of(door, record).filter(pk__in=[row.pk for row in found.rows])
@@ -115,7 +118,7 @@ def suggestion(request: PageRequest, slug: str, number: int, pk: int) -> HttpRes
     )
 
 
-def calibrations_named(project: Any, names: list[str]) -> list[Calibration]:
+def calibrations_named(actor: Membership, project: Project, names: list[str]) -> list[Calibration]:
     """Complete calibrations given as `judge:number`, the earliest first."""
     if len(names) > MOST_COMPARED:
         raise Refused(f"Compare at most {MOST_COMPARED} calibrations at once.", "c")
@@ -129,6 +132,7 @@ def calibrations_named(project: Any, names: list[str]) -> list[Calibration]:
         ):
             raise Refused(f"There is no complete calibration “{name}”. Name one as judge:number.", "c")
         found.add(each)
+    require_figures(actor, *found)
     return sorted(found, key=lambda each: each.pk)
 
 
@@ -136,7 +140,7 @@ def calibrations_named(project: Any, names: list[str]) -> list[Calibration]:
 def compare(request: PageRequest) -> HttpResponse:
     context: dict[str, Any] = {}
     try:
-        context["chosen"] = chosen = calibrations_named(request.project, request.GET.getlist("c"))
+        context["chosen"] = chosen = calibrations_named(request.actor, request.project, request.GET.getlist("c"))
         if len(chosen) == 2:
             context["comparison"] = found = comparing.compare(*chosen)
             record, door = chosen[1].record, Door(request.actor, chosen[1].judge.rubric)
@@ -151,6 +155,6 @@ def compare(request: PageRequest) -> HttpResponse:
         "calibration": chosen[-1] if chosen else None,
         "offered": with_pins(offered).order_by("-id")[:30],
         "table": display.side_by_side(chosen),
-        "same_rows": len({(each.set_version_id, each.split) for each in chosen}) <= 1,
+        "same_rows": len({(each.set_version.rows_digest, each.split) for each in chosen}) <= 1,
     }
     return render(request, "review/compare.html", context)

@@ -7,6 +7,7 @@ from django import template
 from django.template import Context
 
 from calibration.records import display
+from calibration.records.blinding import blinded
 from calibration.records.models import Calibration
 from calibration.records.services import with_pins
 from calibration.runs.costs import dollars
@@ -29,12 +30,13 @@ def upload_url(context: Context, **into: str) -> str:
 @register.simple_tag(takes_context=True)
 def progress_of(context: Context, judge: Judge) -> Any:
     project = context["project"]
-    return guidance.guided(project, guidance.with_progress(project.judges.filter(pk=judge.pk)))[0]
+    return guidance.guided(context["actor"], project, guidance.with_progress(project.judges.filter(pk=judge.pk)))[0]
 
 
 @register.simple_tag(takes_context=True)
 def calibrations(context: Context, **lookup: Any) -> Any:
-    return paginate(context["request"], with_pins(Calibration.objects.filter(**lookup).order_by("-id")))
+    shown = paginate(context["request"], with_pins(Calibration.objects.filter(**lookup).order_by("-id")))
+    return blinded(context["actor"], shown)
 
 
 @register.filter

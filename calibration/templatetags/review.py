@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 
+from calibration.records.blinding import hidden_from
 from calibration.records.models import DISAGREEMENTS, Calibration, Record, RecordRow
 from calibration.review import causes, reruns
 from calibration.review.explaining import reading_of
@@ -47,11 +48,13 @@ def review_of(calibration: Calibration, row: RecordRow, form: Any) -> dict[str, 
     }
 
 
-@register.inclusion_tag("review/trend.html")
-def trend(judge: Judge) -> dict[str, Any]:
+@register.inclusion_tag("review/trend.html", takes_context=True)
+def trend(context: template.Context, judge: Judge) -> dict[str, Any]:
     found = Record.objects.filter(calibration__judge=judge).exclude(calibration__split=Split.DIAGNOSTIC)
     found = found.select_related("calibration__judge_version", "event").defer("result_json", "assessment_json")
     records = list(found.order_by("-id")[:_MOST_PLOTTED])[::-1]
+    hidden = hidden_from(context["actor"], (record.calibration for record in records))
+    records = [record for record in records if record.calibration not in hidden]
     places = [round(_LEFT + (_RIGHT - _LEFT) * (at + 0.5) / len(records)) for at in range(len(records))]
 
     def height(rate: float) -> int:

@@ -2,7 +2,8 @@ import pytest
 
 from labelling.labels.models import Blind
 from labelling.queue.answers import Answer
-from labelling.queue.services import save_label
+from labelling.queue.planning import plan_labelling
+from labelling.queue.services import give_up_set, save_label
 from tests.decisions.making import decide, measured
 from tests.making import api_path, import_rows, make_record, rows_of
 from tests.mock_model import MockModel, verdicts
@@ -107,3 +108,20 @@ def test_held_out_rows_take_no_cause_until_revealed(owner, project, api, page):
     assert "HIDDEN" not in page(owner).get(made.record.calibration.url("disagreements")).text
     review.client.post(api_path(project, "sets", "answers", "reveal"), {"split": "held-out"})
     assert review.give("noise").status_code == 204
+
+
+def test_who_owes_a_row_a_label_sees_no_figure_of_its_record(owner, maintainer, project, api, page):
+    made = measured(owner, project, *ONE_FALSE_PASS)
+    plan_labelling(owner, made.set, labels=2, people=[owner, maintainer])
+    client, browser = api(maintainer), page(maintainer)
+    record = client.get(made.path + "calibrations/1/").json()["record"]
+
+    assert (record["figures"], record["result"], record["assessment"]) == ({}, {}, {})
+    assert client.get(made.path + "calibrations/").json()["results"][0]["record"]["figures"] == {}
+    assert all(
+        "1 of the 15" not in browser.get(each.get_absolute_url()).text for each in (project, made.version, made.set)
+    )
+    for name in ("calibration", "disagreements", "approve"):
+        assert browser.get(made.record.calibration.url(name)).status_code == 403
+    give_up_set(maintainer, made.set)
+    assert "1 of the 15" in browser.get(project.get_absolute_url()).text

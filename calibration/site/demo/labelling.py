@@ -31,7 +31,7 @@ def load_labelling(members: Members) -> None:
     """Call it after `load_support`."""
     editor = members[Role.MAINTAINER]
     rubric = editor.team.projects.get(slug="assistant").rubrics.get(slug="refund-status")
-    target = create_set(editor, rubric, "January answers, being labelled (demo data)")
+    target = create_set(editor, rubric, "January answers, being labelled (model-written)")
     rows = [row | {"id": f"january-{row['id']}"} for row in refund_rows(DEVELOPMENT, 9100)]
     load(editor, target, rows, _ITEMS, sampled="generated")
     start_draw(editor, target, Split.HELD_OUT.value, share=20, seed=1, by_slice="channel")

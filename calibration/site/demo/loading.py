@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import transaction
 
 from calibration.records.models import Calibration
+from calibration.site.demo.labelling import load_labelling
 from calibration.site.demo.model import start_model
 from calibration.site.demo.search import load_search
 from calibration.site.demo.steps import start_team
@@ -16,7 +17,7 @@ from registry.teams.models import Membership, Team
 from registry.teams.roles import Can, Role
 
 _CONNECTION = "Demo rules (no real model)"
-_TEAMS = {"Support": load_support, "Search": load_search}
+_TEAMS = {"Support": [load_support, load_labelling], "Search": [load_search]}
 
 
 def prepare() -> list[tuple[str, str]]:
@@ -31,8 +32,9 @@ def prepare() -> list[tuple[str, str]]:
         with transaction.atomic():
             teams = {name: start_team(name) for name in _TEAMS}
             create_connection(teams["Support"][Role.OWNER], _CONNECTION, "compatible", url=url)
-        for name, load in _TEAMS.items():
-            load(teams[name])
+        for name, parts in _TEAMS.items():
+            for load in parts:
+                load(teams[name])
         loaded.touch()
     elif not loaded.exists():
         raise Refused(f"Loading the demo was interrupted. Delete {settings.HOME} and start again.")

@@ -52,6 +52,11 @@ def _fill(schema: dict[str, Any], criterion: str, *material: str) -> dict[str, A
 
 def _reply(request: dict[str, Any]) -> str:
     instructions, prompt = request["messages"][0]["content"], request["messages"][-1]["content"]
+    if "Draft ONE change" in instructions:
+        parts = orjson.loads(prompt)["rubric"]["parts"]
+        part = next(iter(parts))
+        draft = {"part": part, "text": f"{parts[part]} Read all of the answer: {SHARPER}."}
+        return orjson.dumps({"explanation": "The demo's rules always suggest this.", **draft}).decode()
     fields = {name: text for _, name, text in _FIELD.findall(prompt)}
     material = (instructions, fields.get("answer", prompt), fields.get("record", ""))
     if "response_format" in request:

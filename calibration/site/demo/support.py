@@ -1,9 +1,14 @@
 """The support team. Version 1 of its judge takes a general remark for a status, and version 2 doesn't."""
 
 from calibration.bars.services import bar_from_preset
+from calibration.decisions.gate import Question, ask_about_judge
+from calibration.decisions.models import Decision
+from calibration.decisions.services import grant
+from calibration.review.causes import give_cause
+from calibration.review.models import Cause
 from calibration.site.demo.model import MODEL, SHARPER
 from calibration.site.demo.refund_rows import DEVELOPMENT, HELD_OUT, refund_rows
-from calibration.site.demo.steps import RATERS, Members, load, measure
+from calibration.site.demo.steps import MADE_UP, RATERS, Members, load, measure
 from labelling.items.splits import Split
 from labelling.sets.services import carry_over, create_set
 from labelling.tables.mapping import Mapping, RaterColumns
@@ -44,11 +49,19 @@ def load_support(members: Members) -> None:
     development, held_out = refund_rows(DEVELOPMENT, 4400), refund_rows(HELD_OUT, 5100)
     load(editor, answers, development, _LABELS, blind="yes", sampled="generated")
     load(editor, answers, held_out, _LABELS, blind="yes", sampled="generated", split=Split.HELD_OUT.value)
-    measure(editor, first, answers, Split.DEVELOPMENT.value, bar)
+    missed = measure(editor, first, answers, Split.DEVELOPMENT.value, bar).record
+    false_passes = list(missed.rows.filter(kind="false-pass").values_list("pk", flat=True))
+    give_cause(editor, missed, false_passes[:3], Cause.Kind.GAP, "The rubric doesn't say that it must be this refund.")
 
     sharper = Wording("", (Criterion("status", _SHARPER), _TRUE))
     carry_over(editor, wording, revise_rubric(editor, rubric, scale, sharper, "A usual time frame is not a status."))
     second = follow_rubric(editor, first.judge)
     measure(editor, second, answers, Split.DEVELOPMENT.value, bar)
-    measure(editor, second, answers, Split.HELD_OUT.value, bar)
+    proven = measure(
+        editor, second, answers, Split.HELD_OUT.value, bar_from_preset(editor, rubric, "release-gate-proven")
+    )
+    to_person = "Refunds that the customer disputes."
+    grant(members[Role.OWNER], proven.record, Decision.Kind.APPROVE, MADE_UP, to_person=to_person)
     make_live(editor, second)
+    for number in (1, 2):
+        ask_about_judge(editor, first.judge, Question(version=number, release=f"demo-{number}"))
