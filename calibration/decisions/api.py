@@ -12,7 +12,7 @@ from calibration.decisions import conditions, gate, services
 from calibration.decisions.models import Decision, GateAnswer
 from calibration.decisions.standing import State
 from calibration.records.api import OfJudge, OfRecord
-from calibration.records.blinding import require_figures
+from calibration.records.discretion import require_figures
 from calibration.records.models import Record
 from calibration.review import attempts
 from calibration.review.explaining import reading_of

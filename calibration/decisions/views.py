@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from calibration.decisions import conditions, services
 from calibration.decisions.forms import GrantForm, ReasonForm, ScopeChangeForm
 from calibration.decisions.models import Decision, GateAnswer
-from calibration.records.blinding import require_figures
+from calibration.records.discretion import require_figures
 from calibration.records.views import record_at
 from calibration.review.explaining import reading_of
 from registry.judges.views import judge_at

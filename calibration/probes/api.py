@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from calibration.probes import files, planning, reading, services
 from calibration.probes.models import Mark, Probe, ProbeKind, ProbeRow
 from calibration.records.api import CapSerializer, EstimateSerializer, OfRecord, VerdictSerializer
-from calibration.records.discretion import check_owes_none
+from calibration.records.discretion import require_figures
 from registry.jobs.api import WAIT, JobSerializer, patience
 from registry.jobs.services import wait_for
 from registry.web.api import Listed, Strict
@@ -83,7 +83,7 @@ class Probes(OfRecord, Listed):
         return self.record.probes.select_related("event__actor", "result", "run").order_by("-number")
 
     def prepare(self, rows: list[Any]) -> list[Any]:
-        check_owes_none(self.door, self.record)
+        require_figures(self.door.actor, self.record.calibration)
         for probe in rows:
             probe.job = services.job_of(probe)
         return rows
@@ -121,7 +121,7 @@ class Probes(OfRecord, Listed):
     def resume(self, request: Request, **address: Any) -> Response:
         """Go on with a probe that was cancelled, paused or stopped. Without `cap`, it has none."""
         probe, seconds = self.get_object(), patience(request)
-        check_owes_none(self.door, self.record)
+        require_figures(self.door.actor, self.record.calibration)
         services.resume_probe(self.actor, probe, **self.valid(CapSerializer))
         return self._when_ready(probe, seconds)
 
@@ -130,7 +130,7 @@ class Probes(OfRecord, Listed):
     def verdicts(self, request: Request, **address: Any) -> Response:
         """Return an external judge's verdicts on the probe's file: all of them, once."""
         probe, seconds, file = self.get_object(), patience(request), self.valid(ProbeFileSerializer)["file"]
-        check_owes_none(self.door, self.record)
+        require_figures(self.door.actor, self.record.calibration)
         services.return_verdicts(self.actor, probe, file.name, file.read(files.MOST_BYTES + 1))
         return self._when_ready(probe, seconds)
 

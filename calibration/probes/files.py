@@ -12,7 +12,7 @@ from django.utils.http import content_disposition_header
 from calibration.probes.asking import alteration, in_order, rows_asked
 from calibration.probes.kinds import DESIGNS
 from calibration.probes.models import Probe
-from calibration.records.discretion import check_owes_none
+from calibration.records.discretion import require_figures
 from calibration.runs.models import ORDINARY, SWAPPED
 from calibration.runs.verdicts import Call
 from labelling.exposure.door import Door
@@ -45,7 +45,7 @@ def needs_both_orders(probe: Probe) -> bool:
 def download(door: Door, probe: Probe, kind: str) -> HttpResponse:
     if not probe.is_external:
         raise Refused("This probe has no file: it is worked out here.")
-    check_owes_none(door, probe.record)
+    require_figures(door.actor, probe.record.calibration)
     calibration, alter = probe.record.calibration, alteration(probe)
     admitted = door.admit(rows_asked(probe), "row__entry__").select_related("row__item")
     items, order = {each.row.item_id: each.row.item for each in admitted}, calibration.set_version.set.fields

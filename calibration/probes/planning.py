@@ -12,7 +12,7 @@ from calibration.probes.altering import is_poor
 from calibration.probes.kinds import ALTERING, DESIGNS, MOST_ROWS, kinds_for
 from calibration.probes.models import ProbeKind
 from calibration.records.derived import answer_fields, seen_fields
-from calibration.records.discretion import check_owes_none
+from calibration.records.discretion import require_figures
 from calibration.records.models import DISAGREEMENTS, Record, RecordRow
 from calibration.runs.costs import estimate_run
 from labelling.exposure.door import Door
@@ -71,7 +71,7 @@ def answers_in_row(record: Record) -> int:
 def plan(door: Door, record: Record, asked: Asked) -> Plan:
     calibration = record.calibration
     version, variants = calibration.judge_version, len(DESIGNS[asked.kind].variants)
-    check_owes_none(door, record)
+    require_figures(door.actor, record.calibration)
     options = _options(record, asked)
     if not variants:
         return Plan(options, [], Estimate(0, 0.0))

@@ -7,7 +7,7 @@ from calibration.probes import files, planning, reading, services
 from calibration.probes.forms import ProbeForm, VerdictsForm
 from calibration.probes.kinds import DESIGNS, MOST_ROWS, kinds_for
 from calibration.probes.models import Mark, Probe, ProbeKind
-from calibration.records.discretion import owes_rows
+from calibration.records.discretion import require_figures
 from calibration.records.forms import ResumeForm
 from calibration.records.models import Record
 from calibration.records.views import record_at
@@ -63,8 +63,7 @@ def probe_page(request: PageRequest, slug: str, number: int, probe: int) -> Http
     found, door = _probe_at(request, slug, number, probe)
     wait_for(job := services.job_of(found), PAGE_PATIENCE)
     context = {"probe": found, "calibration": found.record.calibration, "design": DESIGNS[found.kind], "job": job}
-    if owes_rows(door, found.record):
-        return render(request, "probes/withheld.html", context)
+    require_figures(door.actor, found.record.calibration)
     if not hasattr(found, "result"):
         context["form"] = ResumeForm(initial={"cap": job.given.get("cap")}) if job else VerdictsForm()
         return render(request, "probes/pending.html", context | {"both_orders": files.needs_both_orders(found)})
@@ -108,6 +107,5 @@ def download(request: PageRequest, slug: str, number: int, probe: int, kind: str
     found, door = _probe_at(request, slug, number, probe)
     if kind not in files.FORMATS or not found.is_external:
         raise Http404
-    if owes_rows(door, found.record):
-        return redirect(found)
+    require_figures(door.actor, found.record.calibration)
     return files.download(door, found, kind)

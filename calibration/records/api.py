@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from calibration.bars.models import Bar
 from calibration.records import reading, recalibrating, references, services, starting
-from calibration.records.discretion import discreet_result, owes_rows
+from calibration.records.discretion import blinded, discreet_result
 from calibration.records.models import OUTCOMES, Calibration, Record, RecordRow
 from calibration.stats.bars import PRESETS
 from labelling.exposure.door import Door
@@ -166,10 +166,7 @@ class Calibrations(OfJudge, Listed):
         return services.with_pins(self.judge().calibrations.order_by("-number"))
 
     def prepare(self, rows: list[Any]) -> list[Any]:
-        door = Door(self.actor, self.judge().rubric)
-        for each in rows:
-            each.withheld = hasattr(each, "record") and owes_rows(door, each.record)
-        return rows
+        return blinded(self.actor, rows)
 
     def _when_ready(self, calibration: Calibration, seconds: int, status: int) -> Response:
         deadline = time.monotonic() + seconds

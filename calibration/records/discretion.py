@@ -1,9 +1,19 @@
-"""A record's result without the parts that would give away rows that are withheld from a member."""
+"""A record without the parts that would give away rows that are withheld from a member."""
 
-from calibration.records.models import Record
+from collections.abc import Iterable
+from typing import TypeVar
+
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+
+from calibration.records.models import Calibration, Record
 from calibration.stats.estimates import Result
 from labelling.exposure.door import Door
-from registry.errors import Refused
+from registry.teams.models import Membership
+
+Listed = TypeVar("Listed", bound=Iterable[Calibration])
+
+HIDDEN = "The figures are hidden while some of their rows wait for your own label. Label them, or give them up."
 
 
 def discreet_result(door: Door, record: Record) -> Result:
@@ -33,11 +43,25 @@ def discreet_result(door: Door, record: Record) -> Result:
     return shown
 
 
-def owes_rows(door: Door, record: Record) -> bool:
-    """If so, no total shows, of the record or of its probes."""
-    return door.owes(record.calibration.rows, "entry__")
+def hidden_from(actor: Membership, calibrations: Iterable[Calibration]) -> list[Calibration]:
+    """Those with a row that the actor has to label. A total, less the rows in sight, would give that row away."""
+    if not (actor.tasks.filter(until__gt=timezone.now()).exists() or actor.seats.filter(named=True).exists()):
+        return []
+    listed = list(calibrations)
+    judges = {each.judge.rubric_id: each.judge for each in listed}
+    doors = {rubric: Door(actor, judge.rubric) for rubric, judge in judges.items()}
+    return [each for each in listed if doors[each.judge.rubric_id].owes(each.rows_to_judge)]
 
 
-def check_owes_none(door: Door, record: Record) -> None:
-    if owes_rows(door, record):
-        raise Refused("Some of this record's rows wait for your own label. Label those first.")
+def require_figures(actor: Membership, *calibrations: Calibration) -> None:
+    if hidden_from(actor, calibrations):
+        raise PermissionDenied(HIDDEN)
+
+
+def blinded(actor: Membership, calibrations: Listed) -> Listed:
+    """The same calibrations, marked `withheld` and with no figures in their summaries where the actor may see none."""
+    for each in hidden_from(actor, calibrations):
+        if record := getattr(each, "record", None):
+            record.summary = record.summary | {"finding": HIDDEN, "figures": {}}
+            each.withheld = True  # type: ignore[attr-defined]
+    return calibrations

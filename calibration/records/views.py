@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from calibration.records import display, reading, recalibrating, services, starting
-from calibration.records.blinding import require_figures
+from calibration.records.discretion import require_figures
 from calibration.records.forms import CalibrationForm, ResumeForm
 from calibration.records.models import DISAGREEMENTS, Calibration, Record
 from calibration.runs.costs import totals

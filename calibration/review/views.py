@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from calibration.records import display, reading
-from calibration.records.blinding import require_figures
+from calibration.records.discretion import require_figures
 from calibration.records.models import DISAGREEMENTS, Calibration
 from calibration.records.services import with_pins
 from calibration.records.views import record_at, row_page

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.urls import reverse
 
 from calibration.decisions.models import Decision
-from calibration.records.blinding import blinded
+from calibration.records.discretion import blinded
 from calibration.records.models import Calibration
 from calibration.records.services import with_pins
 from calibration.runs.models import Run

@@ -7,7 +7,7 @@ from django import template
 from django.template import Context
 
 from calibration.records import display
-from calibration.records.blinding import blinded
+from calibration.records.discretion import blinded
 from calibration.records.models import Calibration
 from calibration.records.services import with_pins
 from calibration.runs.costs import dollars

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 
-from calibration.records.blinding import hidden_from
+from calibration.records.discretion import hidden_from
 from calibration.records.models import DISAGREEMENTS, Calibration, Record, RecordRow
 from calibration.review import causes, reruns
 from calibration.review.explaining import reading_of

@@ -6,7 +6,7 @@ from django import template
 from django.template import Context
 
 from calibration.records import references, shape
-from calibration.records.discretion import discreet_result, owes_rows
+from calibration.records.discretion import discreet_result
 from calibration.records.models import Calibration, Record
 from labelling.exposure.door import Door
 
@@ -16,7 +16,7 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def shape_of(context: Context, record: Record) -> dict[str, Any]:
     door = Door(context["actor"], record.calibration.judge.rubric)
-    return {"withheld": True} if owes_rows(door, record) else shape.shape_of(record, discreet_result(door, record))
+    return shape.shape_of(record, discreet_result(door, record))
 
 
 register.filter("chain", references.chain)

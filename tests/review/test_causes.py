@@ -114,10 +114,9 @@ def test_who_owes_a_row_a_label_sees_no_figure_of_its_record(owner, maintainer, 
     made = measured(owner, project, *ONE_FALSE_PASS)
     plan_labelling(owner, made.set, labels=2, people=[owner, maintainer])
     client, browser = api(maintainer), page(maintainer)
-    record = client.get(made.path + "calibrations/1/").json()["record"]
 
-    assert (record["figures"], record["result"], record["assessment"]) == ({}, {}, {})
-    assert client.get(made.path + "calibrations/").json()["results"][0]["record"]["figures"] == {}
+    assert client.get(made.path + "calibrations/1/").json()["record"] is None
+    assert client.get(made.path + "calibrations/").json()["results"][0]["record"] is None
     assert all(
         "1 of the 15" not in browser.get(each.get_absolute_url()).text for each in (project, made.version, made.set)
     )
