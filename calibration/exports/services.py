@@ -9,6 +9,7 @@ from django.utils.http import content_disposition_header
 from calibration.exports import labelled, records, verdicts
 from calibration.exports.columns import Sheet
 from calibration.exports.writers import FORMATS
+from calibration.records.discretion import discreet_result, require_figures
 from calibration.records.models import Record
 from labelling.exposure.door import Door
 from labelling.sets.models import Set, SetVersion
@@ -54,8 +55,9 @@ def export_record(actor: Membership, found: Record, part: str, kind: str) -> Exp
     """`part` is `figures` or `rows`."""
     judge, number = found.calibration.judge, found.calibration.number
     door, name = Door(actor, judge.rubric), f"{judge.slug}-calibration-{number}-{part}"
-    if part == "figures" and door.owes(found.rows.all(), "row__entry__"):
-        raise Refused("These figures cover rows that wait for your own label. Label those first.")
+    if part == "figures":
+        require_figures(actor, found.calibration)
+        found.result = discreet_result(door, found)
     sheet = records.record_rows(door, found) if part == "rows" else records.record_figures(found)
     return _export(door, sheet, kind, name, f"the {part} of calibration {number} of {judge}")
 

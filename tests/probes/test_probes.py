@@ -10,6 +10,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from calibration.probes.requirements import probe_state
+from labelling.queue.planning import plan_labelling
 from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
 from registry.history.checking import find_break
 from tests.making import api_path, import_rows, make_judge, make_record, make_rubric, make_set, rows_of
@@ -249,11 +250,10 @@ def test_bad_requests_start_nothing(api, owner, external, kind, options, message
     assert not record.probes.exists()
 
 
-def test_no_total_shows_to_someone_with_rows_to_label(api, page, owner, external, monkeypatch):
+def test_no_total_shows_to_someone_with_rows_to_label(api, page, owner, labeller, external):
     client, record = api(owner), external(rows_of((12, "fail", "fail")))
     probe(client, record, "injection")
-    owed = [record.rows.earliest("id").row.item.origin]
-    monkeypatch.setattr("labelling.queue.withholding.owed_origins", lambda member, rubric: [owed])
+    plan_labelling(owner, record.calibration.set_version.set, labels=2, people=[owner, labeller])
     for path in ("", "1/", "1/file/csv/", "estimate/?kind=injection"):
         assert "wait for your own label" in client.get(probes_path(record) + path).text
     assert "wait for your own label" in page(owner).get(record.probes.get().get_absolute_url()).text
