@@ -1,16 +1,19 @@
+from typing import Any
+
 from django.db.models import Max
 
 from calibration.bars.models import BarVersion
 from calibration.records import measuring
+from calibration.records.lining import Lined, outcome_columns
 from calibration.records.models import Calibration, Record, RecordRow
 from calibration.records.services import FREEZE_FIRST_JOB, RECORD_JOB, go_on_after_reference, start_calibration
 from calibration.runs.models import Run, Verdict
 from calibration.runs.runner import calls_for, make_calls
-from calibration.stats.rows import RowKind, row_kind, settle
+from calibration.stats.rows import RowKind, row_kind
 from labelling.sets.freezing import Snapshot
 from labelling.sets.models import Set
 from registry.history.canonical import canonical
-from registry.history.chain import Change, record
+from registry.history.chain import record
 from registry.jobs.worker import Lease, handles
 from registry.judges.models import JudgeVersion
 
@@ -55,10 +58,10 @@ def _write_record(lease: Lease) -> None:
         assessment_json=canonical(assessment),
         result_json=canonical(result),
     )
-    kinds = sorted(((row_kind(calibration.scale, each.row), each) for each in rows), key=lambda pair: _ORDER[pair[0]])
+    columns = _row_columns(calibration, rows)
     with lease.finishing(), record(lease.job.actor, "calibration.recorded") as change:
         change.about(calibration.judge, calibration=calibration.number)
-        _add_rows(change, change.add(written), kinds)
+        change.add_many(RecordRow, record_id=change.add(written).pk, **columns)
         lease.leave(page=calibration.get_absolute_url())
 
 
@@ -68,17 +71,9 @@ def _call(lease: Lease, calibration: Calibration, run: Run) -> None:
         make_calls(lease, run, calls_for(run.judge_version, items))
 
 
-def _add_rows(change: Change, written: Record, rows: list[tuple[RowKind, measuring.Lined]]) -> None:
-    verdicts = [settle(each.row.answer, each.row.swapped) for _, each in rows]
-    change.add_many(
-        RecordRow,
-        record_id=written.pk,
-        row_id=[each.frozen for _, each in rows],
-        verdict_id=[each.verdict for _, each in rows],
-        kind=[kind.value for kind, _ in rows],
-        reference=[each.row.reference or "" for _, each in rows],
-        derived_json=[canonical(each.derived) if each.derived else "" for _, each in rows],
-        doubt=[each.doubt for _, each in rows],
-        outcome=[verdict.outcome.value for verdict in verdicts],
-        value=[verdict.value for verdict in verdicts],
-    )
+def _row_columns(calibration: Calibration, rows: list[Lined]) -> dict[str, list[Any]]:
+    """In the order of reading."""
+    scale = calibration.scale
+    rows = sorted(rows, key=lambda each: _ORDER[row_kind(scale, each.row)])
+    derived = [canonical(each.derived) if each.derived else "" for each in rows]
+    return outcome_columns(scale, rows) | {"derived_json": derived}

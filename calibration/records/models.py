@@ -1,6 +1,7 @@
 from django.db import models
 
 from calibration.bars.models import BarVersion
+from calibration.records import lining
 from calibration.runs.models import Run, Verdict
 from calibration.stats.bars import MET, MISSED, UNDECIDED
 from calibration.stats.rows import RowKind
@@ -105,8 +106,8 @@ class Record(Evidence):
 
 
 class Doubt(models.TextChoices):
-    UNSTABLE = "unstable", "Its repeats differ"
-    ORDER = "order-dependent", "The two orders differ"
+    UNSTABLE = lining.UNSTABLE, "Its repeats differ"
+    ORDER = lining.ORDER_DEPENDENT, "The two orders differ"
 
 
 class RecordRow(Evidence):

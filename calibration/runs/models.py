@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from calibration.runs.attempts import ANSWER_COLUMNS, ORDINARY, SWAPPED, answer_of
 from labelling.items.models import Item
 from registry.history.models import Erasable, Evidence, parsed
 from registry.jobs.models import Job
@@ -9,8 +10,7 @@ from registry.judges.outcomes import Answer, Outcome
 from registry.rubrics.models import RubricVersion
 from registry.teams.models import Membership
 
-ORDINARY, SWAPPED = "", "swapped"
-"""Variants. Any other is a probe's, and ends in `SWAPPED` where the order is."""
+__all__ = ["ANSWER_COLUMNS", "ORDINARY", "SWAPPED", "Run", "Trial", "Verdict", "answer_columns", "answer_of"]
 
 
 class Run(Evidence):
@@ -76,14 +76,6 @@ class Trial(models.Model):
     results_json = models.TextField(blank=True)
 
     results = parsed("results_json")
-
-
-ANSWER_COLUMNS = ("outcome", "value", "confidence", "band", "score")
-_OUTCOMES = {outcome.value: outcome for outcome in Outcome}
-
-
-def answer_of(outcome: str, value: str, confidence: float | None, band: str, score: float | None) -> Answer:
-    return Answer(_OUTCOMES[outcome], value, band or confidence, score)
 
 
 def answer_columns(answers: list[Answer]) -> dict[str, list]:

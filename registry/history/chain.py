@@ -10,13 +10,11 @@ from django.utils import timezone
 
 from registry.history import bulk
 from registry.history.canonical import canonical, salted_digest, sha256
-from registry.history.digests import TableDigest, summarise
+from registry.history.digests import GENESIS, TableDigest, summarise
 from registry.history.models import Erasable, Event, Evidence
 from registry.teams.models import InProject, Membership, Project, Team
 
 E = TypeVar("E", bound=Evidence)
-
-GENESIS = "0" * 64
 
 
 def subject_key(subject: models.Model) -> str:
@@ -71,7 +69,7 @@ class Change:
         return columns["id"]
 
     def _table(self, model: type[Evidence]) -> TableDigest:
-        return self.tables.setdefault(str(model._meta.model_name), TableDigest(model))
+        return self.tables.setdefault(str(model._meta.model_name), TableDigest(model.layout()))
 
 
 @contextmanager

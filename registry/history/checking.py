@@ -1,98 +1,99 @@
-"""Checking a team's history against itself and against the evidence that it wrote."""
+"""A team's history and evidence in the live database, as a source to walk or to export."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-import orjson
-from django.db.models import QuerySet
+from django.db import models
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from registry.history.canonical import salted_digest, sha256
-from registry.history.chain import GENESIS
-from registry.history.digests import TableDigest, summarise
-from registry.history.models import Erasable, Event, Evidence
+from registry.history.bulk import among, in_batches
+from registry.history.chain import head_of
+from registry.history.models import AppendOnly, Erasable, Event, Evidence
 from registry.history.triggers import append_only_models
-from registry.teams.models import Team
+from registry.history.walking import EVENT_COLUMNS, Break, Broken, Row, Walk
+from registry.teams.models import Team, User
 
-_EVENTS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 2000
+_TEXTS_AT_ONCE = 500
 
 
-class Break(NamedTuple):
-    number: int
-    reason: str
+class Database:
+    """The history as long as it is now. What is written meanwhile is left out, and no cursor stays open."""
 
-    def __str__(self) -> str:
-        return f"broken at entry {self.number}: {self.reason}"
+    def __init__(self, team: Team, text: bool = True) -> None:
+        self._team, self.team, self.text, self.head = team, team.slug, text, head_of(team)
+        self.models = {str(model._meta.model_name): model for model in append_only_models() if model is not Event}
+        self.layouts = {name: model.layout() for name, model in self.models.items() if issubclass(model, Evidence)}
+
+    def events(self) -> Iterator[Row]:
+        events = self._team.events.filter(number__lte=self.head[0])
+        for event in _paged(events, EVENT_COLUMNS, "number", _ROWS_AT_ONCE):
+            event["at"] = event["at"].isoformat()
+            yield event
+
+    def rows(self, table: str) -> Iterator[Row]:
+        model = self.models[table]
+        with_text = self.text and issubclass(model, Erasable)
+        columns = (*_columns(model), *("content", "salt") * with_text)
+        rows = model._base_manager.filter(self._ours(model))
+        return _paged(rows, columns, "id", _TEXTS_AT_ONCE if with_text else _ROWS_AT_ONCE)
+
+    def find(self, table: str, column: str, values: Sequence[int]) -> Iterator[Row]:
+        rows: QuerySet[Any, Any]
+        if table == "event":
+            rows = self._team.events.values(*EVENT_COLUMNS)
+        else:
+            rows = self.models[table]._base_manager.values(*_columns(self.models[table]))
+        for batch in in_batches(values):
+            yield from rows.filter(**{f"{column}__in": among(batch)}).order_by("id").iterator()
+
+    def _ours(self, model: type[AppendOnly]) -> Q:
+        """What the team's events wrote, and whatever else hangs on the team: a row slipped in may name any event."""
+        hangs_on_team = Q(pk__in=[])
+        if path := _path_to_team(model):
+            key, *further = path
+            parents = key.related_model._base_manager.filter(pk=OuterRef(key.attname))
+            lookup = "__".join(each.name for each in further) or "pk"
+            hangs_on_team = Q(Exists(parents.filter(**{lookup: self._team.pk})))
+        if not issubclass(model, Evidence):
+            return hangs_on_team
+        event = Event.objects.filter(pk=OuterRef("event_id"), team=self._team)
+        return Q(Exists(event.filter(number__lte=self.head[0]))) | (hangs_on_team & ~Exists(event))
 
 
 def find_break(team: Team) -> Break | None:
-    """The first entry that doesn't hold, or None where the history is consistent with itself."""
-    number, previous = 0, GENESIS
-    for events in _pages(team):
-        written, rewritten = _evidence_of(events)
-        for event in events:
-            number += 1
-            if event.number != number:
-                return Break(number, "it is missing")
-            if sha256(event.body.encode()) != event.hash or not _columns_match(event):
-                return Break(number, "it was changed")
-            if _claim(event, "previous") != previous:
-                return Break(number, "it doesn't follow the entry before it")
-            if event.pk in rewritten or summarise(written[event.pk]) != _claim(event, "evidence"):
-                return Break(number, "the evidence that it wrote was changed")
-            previous = event.hash
+    """The first entry that doesn't hold, or None where the chain is consistent with its evidence."""
+    try:
+        Walk(Database(team)).run()
+    except Broken as broken:
+        return broken.found
     return None
 
 
-def _pages(team: Team) -> Iterator[list[Event]]:
-    events = team.events.order_by("number").iterator(_EVENTS_AT_ONCE)
-    while page := list(islice(events, _EVENTS_AT_ONCE)):
-        yield page
+def _columns(model: type[AppendOnly]) -> tuple[str, ...]:
+    """Of evidence, only what the chain covers: an item's unsalted fingerprint stays behind."""
+    if issubclass(model, Evidence):
+        return ("id", "event_id", *dict.fromkeys(column for columns in model.chained for column in columns))
+    return tuple(field.attname for field in model._meta.concrete_fields)
 
 
-def _claim(event: Event, *path: str) -> Any:
-    """A value in the entry, or None. A forged entry may have any shape."""
-    try:
-        found = event.entry
-        for name in path:
-            found = found[name]
-    except (orjson.JSONDecodeError, KeyError, TypeError):
-        return None
-    return found
+def _path_to_team(model: type[models.Model]) -> list[Any]:
+    """The shortest run of required keys that leads to a team, other than through an event."""
+    paths: deque[tuple[Any, list[Any]]] = deque([(model, [])])
+    while paths:
+        reached, path = paths.popleft()
+        if reached is Team:
+            return path
+        keys = [field for field in reached._meta.concrete_fields if field.is_relation and not field.null]
+        paths.extend((key.related_model, [*path, key]) for key in keys if key.related_model not in (Event, User))
+    return []
 
 
-def _columns_match(event: Event) -> bool:
-    return (
-        all(_claim(event, column) == getattr(event, column) for column in ("number", "kind", "subject", "project_id"))
-        and _claim(event, "at") == event.at.isoformat()
-        and _claim(event, "actor", "id") == event.actor_id
-    )
-
-
-def _evidence_of(events: list[Event]) -> tuple[dict[int, dict[str, TableDigest]], set[int]]:
-    """Each event's digests as its rows stand now, and the events whose private text no longer fits its digest."""
-    by_id = {event.pk: event for event in events}
-    written: dict[int, dict[str, TableDigest]] = defaultdict(dict)
-    rewritten = set()
-    for model in append_only_models():
-        if not issubclass(model, Evidence):
-            continue
-        name, erasable = str(model._meta.model_name), issubclass(model, Erasable)
-        rows: QuerySet[Any, Any] = model._default_manager.filter(event__in=list(by_id)).order_by("event", "id").values()
-        for row in rows.iterator():
-            tables = written[row["event_id"]]
-            if name not in tables:
-                version = _claim(by_id[row["event_id"]], "evidence", "tables", name, "columns")
-                known = isinstance(version, int) and 0 < version <= len(model.chained)
-                tables[name] = TableDigest(model, version if known else None)
-            tables[name].add([[row[column] for column in tables[name].columns]])
-            if erasable and not _text_fits(row):
-                rewritten.add(row["event_id"])
-    return written, rewritten
-
-
-def _text_fits(row: dict[str, Any]) -> bool:
-    if row["content"] is None:
-        return True
-    return row["digest"] == (row["content"] and salted_digest(row["salt"] or "", sha256(row["content"].encode())))
+def _paged(rows: QuerySet[Any], columns: Sequence[str], key: str, size: int) -> Iterator[Row]:
+    ordered = rest = rows.order_by(key).values(*columns)
+    while page := list(rest[:size]):
+        rest = ordered.filter(**{f"{key}__gt": page[-1][key]})
+        yield from page
+        if len(page) < size:
+            return

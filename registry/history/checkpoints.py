@@ -7,8 +7,8 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from django.conf import settings
 
-from registry.history.canonical import canonical_bytes
 from registry.history.chain import head_of
+from registry.history.signatures import signed_bytes
 from registry.teams.models import Team
 
 
@@ -22,7 +22,6 @@ def public_key() -> str:
 
 
 def checkpoint(team: Team, head: tuple[int, str] | None = None) -> dict[str, Any]:
-    """The signature is Ed25519, over the canonical JSON of `team`, `length` and `head`."""
     length, last = head or head_of(team)
-    signed = {"team": team.slug, "length": length, "head": last}
-    return signed | {"key": public_key(), "signature": _key(settings.SIGNING_KEY).sign(canonical_bytes(signed)).hex()}
+    stated = {"team": team.slug, "length": length, "head": last}
+    return stated | {"key": public_key(), "signature": _key(settings.SIGNING_KEY).sign(signed_bytes(stated)).hex()}

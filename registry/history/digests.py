@@ -1,25 +1,36 @@
-"""How evidence rows become the one digest that their event holds."""
+"""How evidence rows become the one digest that their event holds. No Django here."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from typing import Any
-
-from django.db import models
+from functools import cache
+from typing import Any, NamedTuple
 
 from registry.history.canonical import canonical_bytes, sha256
-from registry.history.models import Evidence
+
+GENESIS = "0" * 64
+
+
+class Layout(NamedTuple):
+    """A table's declared lists of chained columns, oldest first, and which columns hold floats."""
+
+    chained: tuple[tuple[str, ...], ...]
+    floats: tuple[str, ...]
+
+
+@cache
+def _columns(layout: Layout, version: int) -> tuple[tuple[str, ...], bytes, list[int]]:
+    columns = ("id", *layout.chained[version - 1])
+    return columns, canonical_bytes(columns), [place for place, name in enumerate(columns) if name in layout.floats]
 
 
 class TableDigest:
     """The running digest of one event's rows in one table, in the order of their ids."""
 
-    def __init__(self, model: type[Evidence], version: int | None = None) -> None:
-        self.version = version or len(model.chained)
-        self.columns = ("id", *model.chained[self.version - 1])
-        self.count = 0
-        self._hash = hashlib.sha256()
-        floats = {field.attname for field in model._meta.concrete_fields if isinstance(field, models.FloatField)}
-        self._floats = [place for place, column in enumerate(self.columns) if column in floats]
+    def __init__(self, layout: Layout, version: int | None = None) -> None:
+        self.version, self.count = version or len(layout.chained), 0
+        self.columns, names, self._floats = _columns(layout, self.version)
+        # The names come first, or a bundle could pass one column off as another.
+        self._hash = hashlib.sha256(names)
 
     def add(self, rows: Iterable[Sequence[Any]]) -> None:
         for row in map(self._spell_floats, rows) if self._floats else rows:

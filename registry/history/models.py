@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NoReturn
 import orjson
 from django.db import models
 
+from registry.history.digests import Layout
 from registry.teams.models import Project, Team, User
 
 
@@ -51,6 +52,11 @@ class Evidence(AppendOnly):
 
     class Meta:
         abstract = True
+
+    @classmethod
+    def layout(cls) -> Layout:
+        floats = [field.attname for field in cls._meta.concrete_fields if isinstance(field, models.FloatField)]
+        return Layout(tuple(cls.chained), tuple(floats))
 
 
 class Erasable(Evidence):

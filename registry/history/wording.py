@@ -9,6 +9,8 @@ TOPICS = sorted({kind.split(".")[0] for kind in SENTENCES})
 
 
 def sentence(event: Event) -> str:
-    entry = event.entry
-    what = SENTENCES[event.kind].format(name=entry["name"], type=event.subject.split(":")[0], **entry["details"])
+    """A kind may have other words for one type of subject, under `kind:type`."""
+    entry, about = event.entry, event.subject.split(":")[0]
+    words = SENTENCES.get(f"{event.kind}:{about}") or SENTENCES[event.kind]
+    what = words.format(name=entry["name"], type=about, **entry["details"])
     return f"{entry['actor']['name']} {what}."
