@@ -8,6 +8,7 @@ from labelling.tables.mapping import Mapping, RaterColumns
 from labelling.tables.rows import Report, Row
 from registry.history.canonical import canonical, sha256
 from registry.history.chain import record
+from registry.rubrics.models import Rubric
 from registry.rubrics.scales import Scale
 from registry.rubrics.services import create_rubric
 from registry.rubrics.wording import Criterion, Wording
@@ -24,7 +25,12 @@ def fill(name: str, size: int, done: int = 0, ahead: int = 0) -> Set:
     invitation, _ = invite(owner, f"{name}@bench.example", "maintainer")
     editor, project = accept_invitation(invitation, new_user(invitation.email, name)), owner.team.projects.get()
     wording = Wording("", (Criterion("true", "Is it true?"), Criterion("whole", "Is it complete?")))
-    target = create_set(editor, create_rubric(editor, project, name, Scale.parse("pass-fail"), wording).rubric, name)
+    rubric = create_rubric(editor, project, name, Scale.parse("pass-fail"), wording).rubric
+    return fill_set(editor, rubric, name, size, done, ahead)
+
+
+def fill_set(editor: Membership, rubric: Rubric, name: str, size: int, done: int = 0, ahead: int = 0) -> Set:
+    target = create_set(editor, rubric, name)
     rows = []
     for number in range(size):
         content = canonical({"question": f"Where is order {number} of {name}?", "answer": _TEXT})
@@ -32,9 +38,9 @@ def fill(name: str, size: int, done: int = 0, ahead: int = 0) -> Set:
         rows.append(
             Row(number, f"{name}-{number}", content, sha256(content.encode()), labels, None, "", {}, "", {}, "", ())
         )
-    addition = Addition(project, target, rows, _MAPPING, Report())
+    addition = Addition(rubric.project, target, rows, _MAPPING, Report())
     if ahead:
-        addition.raters[0] = rater_of(owner)
+        addition.raters[0] = rater_of(Membership.objects.get(role="owner"))
     with record(editor, "item.added") as change:
         addition.write(change, editor, target, Sample(method="generated"))
         change.about(target)

@@ -77,7 +77,12 @@ def lines(calibration: Calibration, result: Result, names: tuple[str, ...]) -> l
     limits = {each.figure: each.limit for each in calibration.bar_version.conditions if not each.slice_name}
     notes, figures = dict(_notes(calibration, result)), result["figures"]
     return [
-        line(figure, figures[figure.name], notes.get(figure.name, ""), limits.get(figure.name))
+        line(
+            figure,
+            figures[figure.name],
+            calibration.worded(notes.get(figure.name, figure.explanation)),
+            limits.get(figure.name),
+        )
         for figure in figures_for(calibration.scale)
         if figure.name in names and figure.name in figures
     ]
@@ -147,9 +152,10 @@ def provenance(calibration: Calibration) -> dict[str, Any]:
     labels = sum(counts["blind"].values())
     people = f"{len(counts['raters'])} raters" if len(counts["raters"]) != 1 else "one person"
     how = "blind " if counts["blind"].get(Blind.YES) == labels else ""
+    labelled = f"labelled {how}by {people}" if labels else "with reference labels only"
     return {
         "rows": counts["rows"],
-        "labelled": f"labelled {how}by {people}" if labels else "with reference labels only",
+        "labelled": "against another judge's verdicts" if calibration.staged else labelled,
         "raters": {names[pk]: count for pk, count in counts["raters"].items()},
         "blind": [(each.label, counts["blind"][each], labels) for each in Blind if each in counts["blind"]],
         "sampled": {each.label: counts["sampled"][each] for each in Sampling if each in counts["sampled"]},

@@ -14,6 +14,7 @@ from labelling.sets.freezing import Snapshot
 from labelling.sets.models import Set
 from registry.history.canonical import canonical
 from registry.history.chain import record
+from registry.jobs.memory import without_cycle_collection
 from registry.jobs.worker import Lease, handles
 from registry.judges.models import JudgeVersion
 
@@ -21,6 +22,7 @@ _ORDER = {kind: place for place, kind in enumerate(RowKind)}
 
 
 @handles(FREEZE_FIRST_JOB)
+@without_cycle_collection()
 def _freeze_and_calibrate(lease: Lease) -> None:
     job = lease.job
     snapshot, bar = Snapshot(Set.objects.get(pk=job.target)), BarVersion.objects.get(pk=job.given["bar"])
@@ -36,7 +38,7 @@ def _freeze_and_calibrate(lease: Lease) -> None:
 
 
 @handles(RECORD_JOB)
-def _write_record(lease: Lease) -> None:
+def _calibrate(lease: Lease) -> None:
     calibration = Calibration.objects.get(pk=lease.job.target)
     if calibration.reference_run and lease.job.given.get("reference_first"):
         _call(lease, calibration, calibration.reference_run)
@@ -44,6 +46,11 @@ def _write_record(lease: Lease) -> None:
             go_on_after_reference(lease.job, calibration)
         return
     _call(lease, calibration, calibration.run)
+    _measure(lease, calibration)
+
+
+@without_cycle_collection()
+def _measure(lease: Lease, calibration: Calibration) -> None:
     verdicts = Verdict.objects.filter(run__in=[calibration.run_id, calibration.reference_run_id])
     last_verdict = verdicts.aggregate(last=Max("id"))["last"] or 0
     rows = list(measuring.lined_rows(calibration, last_verdict))

@@ -28,8 +28,8 @@ KINDS = {
     "compared": Kind("Compared rows", includes=(*DISAGREEMENTS, RowKind.AGREE.value)),
     RowKind.FALSE_PASS.value: Kind("False passes", "a false pass"),
     RowKind.FALSE_FAIL.value: Kind("False fails", "a false fail"),
-    RowKind.DISAGREE.value: Kind("Other disagreements", "judge and people differ"),
-    RowKind.AGREE.value: Kind("Agreements", "judge and people agree"),
+    RowKind.DISAGREE.value: Kind("Other disagreements", "the judge and people differ"),
+    RowKind.AGREE.value: Kind("Agreements", "the judge and people agree"),
     RowKind.UNJUDGED.value: Kind("No verdict", "no verdict"),
     RowKind.UNRESOLVED.value: Kind("No reference label", "no reference label"),
     RowKind.UNLABELLED.value: Kind("Not labelled", "not labelled"),
@@ -40,7 +40,7 @@ class RowFilter(django_filters.FilterSet):
     kind = django_filters.ChoiceFilter(
         method="of_kind", choices=[(key, kind.heading) for key, kind in KINDS.items()], empty_label="All rows"
     )
-    reference = django_filters.CharFilter(label="People's reference label")
+    reference = django_filters.CharFilter(label="The reference label")
     value = django_filters.CharFilter(label="The judge's verdict")
     doubt = django_filters.ChoiceFilter(choices=Doubt.choices)
     outcome = django_filters.CharFilter()

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from calibration.records import display, reading, recalibrating, services, starting
-from calibration.records.discretion import require_figures
+from calibration.records.discretion import discreet_result, require_figures
 from calibration.records.forms import CalibrationForm, ResumeForm
 from calibration.records.models import DISAGREEMENTS, Calibration, Record
 from calibration.runs.costs import totals
@@ -78,7 +78,7 @@ def _record_page(found: Calibration, door: Door) -> dict[str, Any]:
         "previous": found.judge.calibrations.filter(
             number__lt=found.number, split=found.split, record__isnull=False
         ).aggregate(last=Max("number"))["last"],
-        "remarks": wording.remarks(found.scale, result),
+        "remarks": wording.remarks(found.scale, discreet_result(door, record)),
         "errors": display.lines(found, result, display.ERRORS),
         "people": display.lines(found, result, display.PEOPLE),
         "coverage": display.lines(found, result, display.COVERAGE),
@@ -123,7 +123,7 @@ def row_page(record: Record, door: Door, pk: int) -> dict[str, Any]:
     return {
         "calibration": record.calibration,
         "row": shown,
-        "kind": reading.KINDS[shown.kind].one,
+        "kind": record.calibration.worded(reading.KINDS[shown.kind].one),
         "previous": neighbours.filter(pk__lt=pk).last(),
         "next": neighbours.filter(pk__gt=pk).first(),
     }
@@ -148,8 +148,10 @@ def estimate(request: PageRequest, slug: str) -> HttpResponse:
     """Answers the form that starts a calibration, with a part of a page."""
     form = CalibrationForm(request.GET, judge_at(request, slug), {})
     form.is_valid()
-    chosen: list[Any] = [form.cleaned_data.get(name) for name in ("version", "set", "split")]
-    return render(request, "records/estimate.html", {"expected": all(chosen) and starting.expected(*chosen)})
+    chosen: list[Any] = [form.cleaned_data.get(name) for name in ("version", "set", "split", "reference")]
+    version, rows, split, reference = chosen
+    expected = version and rows and split and starting.expected(version, rows, split, reference)
+    return render(request, "records/estimate.html", {"expected": expected})
 
 
 @page(Can.EDIT)

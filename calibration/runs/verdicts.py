@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from calibration.runs.attempts import ATTEMPT_COLUMNS, Attempt, Call, agreed_answer, last_of, settled
 from calibration.runs.models import Run, Verdict
-from registry.history.bulk import in_batches
+from registry.history.bulk import among, in_batches
 from registry.judges.models import JudgeVersion
 from registry.judges.outcomes import Answer
 
@@ -21,7 +21,7 @@ def imported_run(version: JudgeVersion) -> Run | None:
 def last_attempts(verdicts: QuerySet[Verdict], item_ids: Sequence[int]) -> dict[Call, Attempt]:
     found = {}
     for batch in in_batches(item_ids):
-        found |= last_of(verdicts.filter(item__in=batch).order_by("id").values_list(*ATTEMPT_COLUMNS))
+        found |= last_of(verdicts.filter(item__in=among(batch)).order_by("id").values_list(*ATTEMPT_COLUMNS))
     return found
 
 

@@ -1,5 +1,6 @@
 """Which of a table's rows are items that the project has already."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Matches(NamedTuple):
 def match_items(project: Project, rows: list[Row]) -> Matches:
     """Fields that a row leaves out keep their stored text, so `rows` is updated to hold whole items."""
     known = _newest_items(project, [row.key for row in rows])
+    known |= _by_text(project, [row for row in rows if row.key.startswith("text:") and row.key not in known])
     unchanged: dict[int, Known] = {}
     differing: dict[int, Known] = {}
     for place, row in enumerate(rows):
@@ -53,3 +55,14 @@ def _newest_items(project: Project, keys: Sequence[str]) -> dict[str, Known]:
         if key not in known or known[key].id < columns[0]:
             known[key] = Known(*columns)
     return known
+
+
+def _by_text(project: Project, rows: list[Row]) -> dict[str, Known]:
+    """A row with no id is the item that has its very text, where just one has, even if that came with an id."""
+    if not rows or not project.items.exists():
+        return {}
+    alike = project.items.filter(fingerprint__in=among([row.fingerprint for row in rows]))
+    holders: defaultdict[str, list[Known]] = defaultdict(list)
+    for newest in _newest_items(project, list(alike.values_list("key", flat=True))).values():
+        holders[newest.fingerprint].append(newest)
+    return {row.key: holders[row.fingerprint][0] for row in rows if len(holders[row.fingerprint]) == 1}

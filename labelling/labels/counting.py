@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import models
 
 from labelling.labels.models import Adjudication, Blind, Label
 from registry.history.bulk import in_batches
 from registry.history.canonical import canonical
+from registry.prepared import prepared
 from registry.rubrics.models import RubricVersion
 from registry.rubrics.scales import UNCLEAR, Scale
 
@@ -95,20 +96,29 @@ def counted_versions(version: RubricVersion) -> list[int]:
     return list(versions.filter(number__range=(holds_since(version), version.number)).values_list("pk", flat=True))
 
 
+@prepared
+def _rulings(items: Any, versions: Any) -> Any:
+    counted = Adjudication.objects.filter(item__in=items, rubric_version__in=versions)
+    return counted.order_by("id").values_list("item", "event", "rubric_version", *Ruling._fields)
+
+
+@prepared
+def _labels(items: Any, versions: Any) -> Any:
+    counted = Label.objects.filter(item__in=items, rubric_version__in=versions)
+    return counted.order_by("id").values_list("item", "event", "rater", *Vote._fields)
+
+
 def opinions_on(version: RubricVersion, item_ids: Sequence[int]) -> defaultdict[int, Opinions]:
     """Each item's last label from each rater, and its last adjudication. Never shown without `exposure`."""
     found: defaultdict[int, Opinions] = defaultdict(Opinions)
     versions = counted_versions(version) if item_ids else []
     for batch in in_batches(item_ids):
-        counted = models.Q(item__in=batch, rubric_version__in=versions)
         sent_back: dict[int, int] = {}
-        rulings = Adjudication.objects.filter(counted).order_by("id")
-        for item, event, under, *columns in rulings.values_list("item", "event", "rubric_version", *Ruling._fields):
+        for item, event, under, *columns in _rulings(batch, versions):
             found[item].ruling = ruling = Ruling(*columns)
             if ruling.kind == Adjudication.Kind.RELABEL:
                 found[item].ruling, found[item].sent_back_under, sent_back[item] = None, under, event
-        labels = Label.objects.filter(counted).order_by("id").values_list("item", "event", "rater", *Vote._fields)
-        for item, event, rater, *columns in labels:
+        for item, event, rater, *columns in _labels(batch, versions):
             if event > sent_back.get(item, 0):
                 found[item].votes[rater] = Vote(*columns)
     return found

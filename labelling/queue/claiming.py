@@ -1,9 +1,9 @@
 """Handing out tasks. A claim is a lease and leaves no history. The work doesn't grow with the set."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -17,11 +17,11 @@ from labelling.queue.openings import catch_up, reclaim, release
 from labelling.queue.people import require_person
 from labelling.sets.models import Set
 from registry.history.chain import lock_team
+from registry.prepared import prepared
 from registry.teams.models import Membership, Project
 from registry.teams.roles import Can
 
 LEASE = timedelta(minutes=30)
-_FIRST_LOOK, _LONGEST_LOOK = 4, 4096
 _DECLINING = (Task.State.HELD, Task.State.SKIPPED, Task.State.GIVEN_UP)
 
 
@@ -34,6 +34,37 @@ class _Open(NamedTuple):
 
 
 _COLUMNS = ("id", "item", "item__origin", "missing", "asked")
+
+
+@prepared
+def _openings_of(item: Any) -> Any:
+    return Opening.objects.filter(item=item).values_list("set", *_COLUMNS)
+
+
+def _openings_after(count: int) -> Callable[..., list[Any]]:
+    return prepared(
+        lambda target, last: (
+            Opening.objects.filter(set=target, id__gt=last).order_by("id").values_list(*_COLUMNS)[:count]
+        )
+    )
+
+
+_GLANCE, _LONG_LOOK = _openings_after(4), _openings_after(1024)
+
+
+@prepared
+def _held_by(member: Any) -> Any:
+    return Task.objects.filter(member=member, until__isnull=False).values_list("id")
+
+
+@prepared
+def _tasks_on(items: Any) -> Any:
+    return Task.objects.filter(item__in=items).values_list("item", "member", "state", "wording", "wording__rubric")
+
+
+@prepared
+def _own_labels(items: Any, user: Any) -> Any:
+    return Label.objects.filter(item__in=items, rater__user=user).values_list("item", "rater")
 
 
 def next_task(actor: Membership, project: Project, only: Set | None = None) -> Task | None:
@@ -50,7 +81,7 @@ def next_task(actor: Membership, project: Project, only: Set | None = None) -> T
 def task_after(actor: Membership, done: Task, only: Set | None) -> Task | None:
     """Call it with the team locked. The same item under another rubric comes first, while it is fresh in mind."""
     project = done.set.project
-    for set_id, *columns in Opening.objects.filter(item=done.item_id).values_list("set", *_COLUMNS):
+    for set_id, *columns in _openings_of(done.item_id):
         if set_id != done.set_id and (other := open_sets(actor, project).filter(pk=set_id).first()):
             catch_up(other)
             if task := _take(actor, other, _seat(actor, other), [_Open(*columns)])[0]:
@@ -59,7 +90,7 @@ def task_after(actor: Membership, done: Task, only: Set | None) -> Task | None:
 
 
 def _still_held(actor: Membership, project: Project, only: Set | None) -> Task | None:
-    for task in Task.objects.filter(member=actor, until__isnull=False):
+    for task in (Task.objects.get(pk=pk) for (pk,) in _held_by(actor.pk)):
         if task.set.project_id != project.pk or (only and task.set != only):
             continue
         catch_up(task.set)
@@ -90,12 +121,11 @@ def _seat(actor: Membership, target: Set) -> Seat:
 def _claim(actor: Membership, target: Set) -> Task | None:
     catch_up(target)
     seat = _seat(actor, target)
-    start, look, task = seat.cursor, _FIRST_LOOK, None
+    start, look, task = seat.cursor, _GLANCE, None
     while not task:
-        ahead = Opening.objects.filter(set=target, id__gt=seat.cursor).order_by("id").values_list(*_COLUMNS)
-        if openings := [_Open(*columns) for columns in ahead[:look]]:
+        if openings := [_Open(*columns) for columns in look(target.pk, seat.cursor)]:
             task, seat.cursor = _take(actor, target, seat, openings)
-            look = min(8 * look, _LONGEST_LOOK)
+            look = _LONG_LOOK
         elif not reclaim(target):
             break
     if seat.cursor != start:
@@ -113,8 +143,7 @@ def _take(actor: Membership, target: Set, seat: Seat, openings: Sequence[_Open])
         openings = [each for each in openings if each.origin in fresh]
     items = [each.item for each in openings]
     holders, declined = Counter[int](), _labelled(actor, target, items)
-    tasks = Task.objects.filter(item__in=items).values_list("item", "member", "state", "wording", "wording__rubric")
-    for item, member, state, wording, rubric in tasks:
+    for item, member, state, wording, rubric in _tasks_on(items):
         holders[item] += state == Task.State.HELD and rubric == target.rubric_id
         if member == actor.pk and wording == target.rubric_version_id and state in _DECLINING:
             declined.add(item)
@@ -129,7 +158,6 @@ def _take(actor: Membership, target: Set, seat: Seat, openings: Sequence[_Open])
 
 def _labelled(actor: Membership, target: Set, items: Sequence[int]) -> set[int]:
     """The items on which a label of the member's counts. Most have none of theirs at all, which is quicker to tell."""
-    given = Label.objects.filter(item__in=items).values_list("item", "rater", "rater__user")
-    own = {item: rater for item, rater, user in given if user == actor.user_id}
+    own = dict(_own_labels(items, actor.user_id))
     opinions = opinions_on(target.rubric_version, list(own))
     return {item for item, rater in own.items() if rater in opinions[item].votes}

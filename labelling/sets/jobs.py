@@ -1,10 +1,12 @@
 from labelling.sets.freezing import FREEZE_JOB, Snapshot
 from labelling.sets.models import Set
 from labelling.sets.splitting import DRAW_JOB, Bundles, draw
+from registry.jobs.memory import without_cycle_collection
 from registry.jobs.worker import Lease, handles
 
 
 @handles(FREEZE_JOB)
+@without_cycle_collection()
 def _freeze(lease: Lease) -> None:
     snapshot = Snapshot(Set.objects.get(pk=lease.job.target))
     with lease.finishing():

@@ -59,6 +59,7 @@ def test_a_judge_is_probed_and_then_stands_in_for_people(visitor, owner, project
         make_judge(owner, made.rubric, "Cheap", basis="holistic", provider="openai", model=MODEL, fields=("question",))
         visitor.visit(project.url("calibrate", "cheap") + "?set=fresh")
         visitor.page.get_by_label("Measure it against").select_option(label="The verdicts of Grader, version 1")
+        visitor.sees("This makes 12 calls")
         visitor.press("Fix the bar and run")
         visitor.sees("Measured against a judge, not against people")
         visitor.look("staged")

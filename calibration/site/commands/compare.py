@@ -7,10 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import orjson
+
 from calibration.site.commands.compare_report import report
 from calibration.stats.bars import MET, PRESETS, assess
 from calibration.stats.catalogue import rankable
 from calibration.stats.rows import Row
+from calibration.stats.texts import answer_fields, derived_slices
 from labelling.tables import rows as table_rows
 from labelling.tables.errors import TableError, quoted
 from labelling.tables.guess import guess_mapping
@@ -38,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--swapped", default="", metavar="COL", help="verdicts of the swapped order, mapped back to A and B")
     add("--confidence", default="", metavar="COL", help="confidence in the verdict: 0 to 1, or low, medium, high")
     add("--slice", action="extend", nargs="+", default=[], metavar="COL", help="measure each value apart; repeatable")
+    add("--text", action="extend", nargs="+", default=[], metavar="COL", help="the items' text, to slice by length")
     add("--group", "--query", default="", metavar="COL", help="the conversation or search query that rows share")
     add("--rank", action="extend", nargs="+", default=[], metavar="COL", help="one ranker's ranks; repeatable")
     add("--id", metavar="COL", help="the rows' ids (default: guessed from the headers; '' for none)")
@@ -113,6 +117,7 @@ def _mapping(options: argparse.Namespace, table: Table, scale: Scale) -> Mapping
         id=options.id or "",
         raters=tuple(RaterColumns(column, column) for column in options.human),
         reference=options.reference,
+        fields=tuple(options.text),
         slices=tuple(options.slice),
         group=group,
         ranks=tuple(options.rank),
@@ -126,6 +131,7 @@ def _mapping(options: argparse.Namespace, table: Table, scale: Scale) -> Mapping
 
 def _rows(rows: Iterable[table_rows.Row], mapping: Mapping, scale: Scale) -> Iterator[Row]:
     raters = [rater.name for rater in mapping.raters]
+    judged = answer_fields(scale, [column.strip() for column in mapping.fields])
     for row in rows:
         answers = {verdict.swapped: verdict.answer for verdict in row.verdicts}
         yield Row(
@@ -133,7 +139,7 @@ def _rows(rows: Iterable[table_rows.Row], mapping: Mapping, scale: Scale) -> Ite
             [(raters[rater], label) for rater, label, _ in row.labels],
             answers.get(False, NO_ANSWER),
             answers.get(True, NO_ANSWER) if mapping.judges[0].swapped else None,
-            row.slices,
+            derived_slices(orjson.loads(row.content), judged) | row.slices if row.content else row.slices,
             row.group,
             row.ranks,
             row.reference is not None,

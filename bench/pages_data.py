@@ -1,0 +1,120 @@
+"""Runs inside the demo's installation: finds its pages, and makes its project large."""
+
+import json
+import re
+from collections import deque
+from copy import copy
+from html import unescape
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+from django.conf import settings
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import Resolver404, resolve
+
+from bench.label_data import fill_set
+from calibration.decisions.models import Decision
+from calibration.records.models import Calibration, RecordRow
+from calibration.runs.models import Run, Verdict
+from calibration.site.urls import router
+from labelling.sets.freezing import Snapshot
+from registry.history.chain import record
+from registry.judges.method import Method
+from registry.judges.services import register_judge
+from registry.teams.models import Membership
+from registry.teams.tokens import create_token
+
+JUDGES, RECORDS_EACH, ROWS = 200, 10, 500
+_NAMES = {"team": "support", "project": "assistant", "number": "1"}
+_SLUGS = {"rubrics": "refund-status", "sets": "refund-answers-model-written", "bars": "release-gate-refund-status"}
+_NOT_PAGES = re.compile("export|file|logout|schema|evidence|label$")
+
+
+def _owner() -> Membership:
+    return Membership.objects.get(user__email="owner@support.example")
+
+
+def _browser() -> Client:
+    browser = Client(SERVER_NAME="localhost")
+    browser.force_login(_owner().user)
+    return browser
+
+
+def sign_in() -> None:
+    print(create_token(_owner(), "bench")[1], *(f"{name}={each.value}" for name, each in _browser().cookies.items()))
+
+
+def _pages(browser: Client) -> list[str]:
+    """One address for each kind of page that links lead to."""
+    found, seen = [], set()
+    waiting = deque(["/teams/support/projects/assistant/judges/refund-status/", "/teams/support/projects/assistant/"])
+    while waiting:
+        address = waiting.popleft()
+        try:
+            name = resolve(urlsplit(address).path).view_name
+        except Resolver404:
+            continue
+        if name in seen or _NOT_PAGES.search(name):
+            continue
+        seen.add(name)
+        if (page := browser.get(address)).status_code == 200 and "html" in page["Content-Type"]:
+            found.append(address)
+            waiting += (urljoin(address, unescape(link)) for link in re.findall(r'<a [^>]*href="([^"#:]+)"', page.text))
+    return found
+
+
+def _lists(browser: Client) -> list[str]:
+    def filled(prefix: str) -> str:
+        slug = next((slug for kind, slug in _SLUGS.items() if f"/{kind}/<" in prefix), "refund-status")
+        return re.sub(r"<\w+:(\w+)>", lambda name: (_NAMES | {"slug": slug}).get(name[1], "1"), f"/api/v1/{prefix}/")
+
+    addresses = [filled(prefix) for prefix, _, name in router.registry if not _NOT_PAGES.search(name)]
+    return [address for address in addresses if browser.get(address).status_code == 200]
+
+
+def count_queries() -> None:
+    browser, kept, counts = _browser(), settings.HOME / "addresses.json", {}
+    if not kept.exists():
+        kept.write_text(json.dumps(_pages(browser) + _lists(browser)))
+    for address in json.loads(kept.read_text()):
+        browser.get(address)
+        with CaptureQueriesContext(connection) as queries:
+            browser.get(address)
+        counts[address] = len(queries)
+    print(json.dumps(counts))
+
+
+def grow() -> None:
+    """The records are copies of one of the demo's, since only their number matters here."""
+    owner = _owner()
+    sample = Calibration.objects.filter(judge__slug="refund-status").earliest("id")
+    target = fill_set(owner, sample.judge.rubric, "Large", ROWS, done=ROWS)
+    rows = Snapshot(target).freeze(owner, "")
+    frozen, items = map(list, zip(*rows.rows.values_list("pk", "item"), strict=True))
+    for number in range(JUDGES):
+        version = register_judge(owner, sample.judge.rubric, f"Judge {number}", Method())
+        with record(owner, "calibration.recorded") as change:
+            change.about(version.judge, calibration=RECORDS_EACH)
+            for attempt in range(1, RECORDS_EACH + 1):
+                run = change.add(Run(judge_version=version, imported=True))
+                verdicts = change.add_many(Verdict, run_id=run.pk, item_id=items, outcome="judged", value="pass")
+                pins: dict[str, Any] = {
+                    "judge": version.judge,
+                    "judge_version": version,
+                    "run": run,
+                    "set_version": rows,
+                }
+                calibration = change.add(
+                    Calibration(number=attempt, split=sample.split, bar_version=sample.bar_version, **pins)
+                )
+                written = copy(sample.record)
+                written.pk, written.calibration = None, calibration
+                agreed = {"kind": "agree", "reference": "pass", "outcome": "judged", "value": "pass"}
+                change.add_many(
+                    RecordRow, record_id=change.add(written).pk, row_id=frozen, verdict_id=verdicts, **agreed
+                )
+            approval = Decision.objects.filter(kind=Decision.Kind.APPROVE).earliest("id")
+            approval.pk, approval.judge_version, approval.record = None, version, written
+            change.add(approval)
