@@ -1,4 +1,4 @@
-"""Every page and list endpoint of the demo's project, before and after it grows to 200 judges and a million verdicts."""
+"""Every page and list endpoint of the demo, before and after it grows to 200 judges and a million verdicts."""
 
 import json
 from collections.abc import Iterator

@@ -16,7 +16,7 @@ class _Slot(NamedTuple):
 
 
 def prepared(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., list[Any]]:
-    """Compile a `values_list` query once. Its arguments are ids, or lists of ids for `__in`, and only go into lookups."""
+    """Compile a `values_list` query once. Its arguments go only into lookups: ids, or lists of ids for `__in`."""
     compiled: list[Any] = []
 
     @wraps(build)

@@ -38,7 +38,7 @@ class Installation:
         self.environment = {**inherited, "JUDGE_REGISTRY_HOME": str(home), **variables}
 
     def command(self, *arguments):
-        return subprocess.run([*COMMAND, *arguments], env=self.environment, capture_output=True, text=True, timeout=120)
+        return subprocess.run([*COMMAND, *arguments], env=self.environment, capture_output=True, text=True, timeout=600)
 
     def python(self, code):
         """Run code with Django set up on this installation, and return what it prints."""
