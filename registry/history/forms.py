@@ -14,6 +14,8 @@ class HistoryForm(forms.Form):
     )
     person = forms.ChoiceField(label="By", required=False)
     project = forms.ChoiceField(label="In", required=False)
+    since = forms.DateField(label="From", required=False, widget=forms.DateInput({"type": "date"}))
+    until = forms.DateField(label="To", required=False, widget=forms.DateInput({"type": "date"}))
     subject = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, team: Team, in_project: bool) -> None:

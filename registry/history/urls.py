@@ -6,6 +6,7 @@ from registry.web.api import PROJECT, TEAM
 urlpatterns = [
     path(TEAM + "history/", views.history, name="history"),
     path(PROJECT + "history/", views.history, name="project-history"),
+    path(TEAM + "checkpoint/", views.download_checkpoint, name="checkpoint"),
 ]
 
-endpoints = {TEAM + "events": api.Events}
+endpoints = {TEAM + "events": api.Events, TEAM + "checkpoint": api.Checkpoint}

@@ -1,9 +1,11 @@
 import django_filters
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.http import content_disposition_header
 
-from registry.history.chain import head_of
+from registry.history.canonical import canonical
+from registry.history.checkpoints import checkpoint
 from registry.history.forms import HistoryForm
 from registry.history.models import Event
 from registry.history.wording import TOPICS, sentence
@@ -22,6 +24,8 @@ class EventFilter(django_filters.FilterSet):
     )
     project = django_filters.CharFilter("project__slug", label="Project")
     person = django_filters.CharFilter("actor__email", label="Person")
+    since = django_filters.DateFilter("at", "date__gte", help_text="The first day, in UTC.")
+    until = django_filters.DateFilter("at", "date__lte", help_text="The last day, in UTC.")
     subject = django_filters.CharFilter()
     after = django_filters.NumberFilter("number", "gt", help_text="Only entries after this number.")
 
@@ -36,12 +40,19 @@ def history(request: PageRequest) -> HttpResponse:
     if project := getattr(request, "project", None):
         events = events.filter(project=project)
     shown = paginate(request, EventFilter(request.GET, events).qs)
-    length, head = head_of(team)
+    signed = checkpoint(team)
     context = {
         "page": shown,
         "entries": [(event, sentence(event)) for event in shown],
         "filters": HistoryForm(request.GET, team, in_project=project is not None),
-        "length": length,
-        "head": head,
+        "signed": signed,
+        "checkpoint": canonical(signed),
     }
     return render(request, "history/history.html", context)
+
+
+@page(Can.READ)
+def download_checkpoint(request: PageRequest) -> HttpResponse:
+    signed = checkpoint(request.actor.team)
+    name = f"{signed['team']}-checkpoint-{signed['length']}.json"
+    return JsonResponse(signed, headers={"Content-Disposition": content_disposition_header(True, name)})

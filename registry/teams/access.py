@@ -7,10 +7,12 @@ from django.shortcuts import get_object_or_404
 
 from registry.teams.models import Membership, Project, User
 from registry.teams.roles import Can, Role
+from registry.terms.models import Term
 
 
 def memberships_of(user: User) -> QuerySet[Membership]:
-    return Membership.objects.filter(user=user, is_active=True).select_related("team", "user").order_by("team__name")
+    current = Membership.objects.filter(user=user, is_active=True).exclude(Term.over("term__"))
+    return current.select_related("team", "user", "term").order_by("team__name")
 
 
 def actor_in(user: User, team_slug: str) -> Membership:
@@ -23,6 +25,8 @@ def project_of(actor: Membership, slug: str) -> Project:
 
 def require(actor: Membership, ability: Can, project: Project | None = None) -> None:
     if project is not None and project.team_id != actor.team_id:
+        raise Http404
+    if actor.role == Role.AUDITOR and hasattr(actor, "term") and actor.term.is_over:
         raise Http404
     if not actor.can(ability):
         raise PermissionDenied(f"Your role in {actor.team} is {actor.role}, which may not {ability.wording}.")

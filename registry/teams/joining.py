@@ -1,6 +1,6 @@
 """The ways in: the first user's link, invitations, and sign-in links."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
@@ -11,7 +11,8 @@ from registry.teams.access import require
 from registry.teams.models import Invitation, Membership, Project, Secret, SignInLink, User
 from registry.teams.roles import Can
 from registry.teams.secrets import link_to, new_secret
-from registry.teams.services import create_project, create_team, people_in
+from registry.teams.services import check_last_day, create_project, create_team, people_in
+from registry.terms.models import Term
 
 INVITATION_LIFETIME = timedelta(days=14)
 LINK_LIFETIME = timedelta(days=1)
@@ -52,8 +53,9 @@ def create_first_user(link: SignInLink, user: User, team: str, project: str) -> 
     return create_project(create_team(user, team), project)
 
 
-def invite(actor: Membership, email: str, role: str) -> tuple[Invitation, str]:
+def invite(actor: Membership, email: str, role: str, last_day: date | None = None) -> tuple[Invitation, str]:
     require(actor, Can.MANAGE)
+    check_last_day(role, last_day)
     email = email.strip().lower()
     with record(actor, "member.invited") as change:
         if people_in(actor.team).filter(user__email=email).exists():
@@ -61,7 +63,9 @@ def invite(actor: Membership, email: str, role: str) -> tuple[Invitation, str]:
         actor.team.invitations.filter(email=email).update(ended=True)
         secret, columns = new_secret(INVITATION_LIFETIME)
         invitation = actor.team.invitations.create(invited_by=actor, email=email, role=role, **columns)
-        change.about(actor.team, email=email, role=role)
+        change.about(actor.team, email=email, role=f"{role}, until {last_day}" if last_day else role)
+        if last_day:
+            Term.objects.create(invitation=invitation, last_day=last_day)
     return invitation, link_to("join", secret)
 
 
@@ -76,6 +80,9 @@ def withdraw_invitation(actor: Membership, invitation: Invitation) -> None:
 def accept_invitation(invitation: Invitation, user: User) -> Membership:
     if user.email != invitation.email:
         raise Refused(f"This invitation is for {invitation.email}. Sign out, then open it again.")
+    term = Term.objects.filter(invitation=invitation)
+    if term.filter(Term.over()).exists():
+        raise Refused("The last day of this audit has passed. Ask for a new invitation.")
     use_up(invitation)
     if user.pk is None:
         user.save()
@@ -84,6 +91,7 @@ def accept_invitation(invitation: Invitation, user: User) -> Membership:
     )
     with record(member, "member.joined") as change:
         change.about(member, role=member.role)
+        term.update(member=member, invitation=None)
     return member
 
 

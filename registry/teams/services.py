@@ -1,21 +1,33 @@
 """Teams, projects and members."""
 
+from datetime import date
+
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from registry.errors import Refused
 from registry.history.chain import record
 from registry.teams.access import may_start_team, require
 from registry.teams.models import InProject, Membership, Project, Team, User
-from registry.teams.naming import new_name
+from registry.teams.naming import new_name, slug_for
 from registry.teams.roles import Can, Role
+from registry.terms.models import Term
 
 WHO_STARTS_TEAMS = "Only the operator and the owners of a team may start another."
 
 
 def people_in(team: Team) -> QuerySet[Membership]:
     return team.memberships.filter(is_active=True, user__is_service=False).select_related("user").order_by("id")
+
+
+def team_called(name: str) -> Team:
+    """For the operator's commands."""
+    if team := Team.objects.filter(slug=slug_for(name)).first():
+        return team
+    known = ", ".join(Team.objects.order_by("slug").values_list("slug", flat=True)) or "none"
+    raise Refused(f"No team is called “{name}”. The teams: {known}.")
 
 
 @transaction.atomic
@@ -60,14 +72,28 @@ def remove_member(actor: Membership, member: Membership) -> None:
     require(actor, Can.MANAGE)
     with record(actor, "member.removed") as change:
         change.about(member)
-        member.is_active = False
-        _save_member(member, "is_active")
-        member.tokens.update(ended=True)
+        end_membership(member)
+
+
+def end_membership(member: Membership) -> None:
+    """Call it inside a change."""
+    member.is_active = False
+    _save_member(member, "is_active")
+    member.tokens.update(ended=True)
+
+
+def check_last_day(role: str, last_day: date | None) -> None:
+    if last_day and role != Role.AUDITOR:
+        raise Refused("Only an auditor can have a last day.", "last_day")
+    if last_day and last_day < timezone.now().date():
+        raise Refused("That day has passed. Choose today or later.", "last_day")
 
 
 def _save_member(member: Membership, column: str) -> None:
     # One column only, or a change of role could bring back someone who was removed a moment ago.
     member.save(update_fields=[column])
+    # A last day goes with the role of auditor, and with the membership.
+    Term.objects.filter(member=member).delete()
     if not people_in(member.team).filter(role=Role.OWNER).exists():
         raise Refused("A team needs an owner. Make someone else an owner first.")
     if not member.can(Can.MANAGE):

@@ -1,5 +1,6 @@
 """A team's pages: projects, members and tokens."""
 
+from datetime import date
 from typing import Any
 
 from django.contrib import messages
@@ -11,9 +12,10 @@ from django.urls import reverse
 
 from registry.teams import joining, services, tokens
 from registry.teams.access import may_start_team
-from registry.teams.forms import InvitationForm, RoleForm, TokenForm
+from registry.teams.forms import RoleForm, TokenForm
 from registry.teams.models import Secret
-from registry.teams.roles import ROLE_SUMMARIES, Can
+from registry.teams.roles import ROLE_SUMMARIES, Can, Role
+from registry.terms.forms import InvitationWithTermForm
 from registry.web.forms import NameForm
 from registry.web.pages import PageRequest, button, form_page, go_back, page, posted
 
@@ -38,7 +40,8 @@ def team(request: PageRequest) -> HttpResponse:
     projects = request.actor.team.projects.order_by("archived", "name")
     context: dict[str, Any] = {"projects": projects, "roles": ROLE_SUMMARIES}
     if request.actor.can(Can.READ):
-        context["members"] = services.people_in(request.actor.team)
+        context["members"] = members = services.people_in(request.actor.team).select_related("term")
+        context["auditors"] = [member for member in members if member.role == Role.AUDITOR]
     if request.actor.can(Can.MANAGE):
         context["invitations"] = request.actor.team.invitations.filter(Secret.in_force()).order_by("email")
     return render(request, "teams/team.html", context)
@@ -67,14 +70,14 @@ def archive(request: PageRequest, collection: str = "", slug: str = "") -> HttpR
 
 @page(Can.MANAGE)
 def invite(request: PageRequest) -> HttpResponse:
-    def show_link(email: str, role: str) -> HttpResponse:
-        _, link = joining.invite(request.actor, email, role)
+    def show_link(email: str, role: str, last_day: date | None) -> HttpResponse:
+        _, link = joining.invite(request.actor, email, role, last_day if role == Role.AUDITOR else None)
         advice = f"Send this link to {email}. It works once, within {joining.INVITATION_LIFETIME.days} days."
         return _show_once(request, "The invitation is ready", link, advice, "team")
 
     return form_page(
         request,
-        InvitationForm(posted(request)),
+        InvitationWithTermForm(posted(request)),
         show_link,
         title="Invite someone",
         lead="You get a link to send them. No mail is sent from here.",

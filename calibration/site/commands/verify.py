@@ -1,26 +1,73 @@
-"""Check every team's history and evidence. Exit 0 if whole, 1 if broken."""
+"""Check an evidence bundle, which needs no server, or else the live database. Exit 0 if whole, 1 if broken."""
 
 import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from calibration.site import database
+from registry.errors import Refused
+
+if TYPE_CHECKING:
+    from calibration.audit.verifying import Report
 
 BROKEN = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Keep each printed hash elsewhere: only that shows a history that was cut short or rewritten whole."
+    add = parser.add_argument
+    add("bundle", nargs="?", type=Path, metavar="FILE.zip", help="a bundle (default: the live database)")
+    add(
+        "--checkpoint",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a checkpoint, gate answer or bundle that you saved earlier; give as many as you have",
+    )
+    add("--key", type=Path, metavar="FILE", help="the installation's public key, or a checkpoint that names it")
+    add("--team", help="check only this team of the live database")
+    parser.epilog = "Only a checkpoint that was kept elsewhere shows a history that was cut short or rewritten whole."
 
 
 def run(options: argparse.Namespace) -> int:
-    database.open_existing()
-    from registry.history.chain import head_of
-    from registry.history.checking import find_break
-    from registry.teams.models import Team
+    from calibration.audit.saved import read_checkpoints, read_key
 
+    saved = [each for path in options.checkpoint for each in read_checkpoints(path)]
+    key = read_key(options.key) if options.key else ""
+    if key and any(each["key"] != key for each in saved):
+        raise Refused("A saved checkpoint is signed with another key than the one in --key.")
     status = 0
-    for team in Team.objects.order_by("slug"):
-        length, head = head_of(team)
-        if found := find_break(team):
-            status = BROKEN
-        print(f"{team.slug}: {found or f'whole, up to entry {length} with hash {head}'}")
+    for report in (_of_bundle if options.bundle else _of_database)(options, saved, key):
+        print(report, flush=True)
+        status = BROKEN if report.broken else status
     return status
+
+
+def _of_bundle(options: argparse.Namespace, saved: list[Any], key: str) -> Iterator["Report"]:
+    from calibration.audit.bundle import open_bundle
+    from calibration.audit.verifying import Report, verify
+    from registry.history.walking import Break
+
+    with open_bundle(options.bundle) as bundle:
+        if other := {options.team, *(each["team"] for each in saved)} - {None, bundle.team}:
+            raise Refused(f"This bundle is of the team {bundle.team!r}, not of {min(other)!r}.")
+        if bundle.unlisted:
+            yield Report(bundle.team, Break(1, f"it holds {bundle.unlisted[0]} twice, or unlisted in its manifest"))
+        else:
+            yield verify(bundle, bundle.checkpoint, bundle.text, saved, key)
+
+
+def _of_database(options: argparse.Namespace, saved: list[Any], key: str) -> Iterator["Report"]:
+    database.open_existing()
+    from calibration.audit.live import verify_team
+    from calibration.audit.verifying import Report
+    from registry.history.walking import Break
+    from registry.teams.models import Team
+    from registry.teams.services import team_called
+
+    teams = {team.slug: team for team in Team.objects.order_by("slug")}
+    for slug in sorted({each["team"] for each in saved} - teams.keys()):
+        yield Report(slug, Break(1, "the saved checkpoint is of this team, and the database doesn't have it"))
+    for team in [team_called(options.team)] if options.team else teams.values():
+        yield verify_team(team, [each for each in saved if each["team"] == team.slug], key)

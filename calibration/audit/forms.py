@@ -1,0 +1,19 @@
+from django import forms
+
+from calibration.audit.erasure import LONGEST_REASON
+from registry.web.forms import LongText, PageForm
+
+
+class MomentForm(PageForm):
+    at = forms.DateTimeField(
+        label="As of (UTC)", required=False, widget=forms.DateTimeInput({"type": "datetime-local", "step": 1})
+    )
+
+
+class ErasureForm(PageForm):
+    reason = LongText(
+        label="Why",
+        required=True,
+        max_length=LONGEST_REASON,
+        help_text="It stays on record for good, so don't quote the text or name its subject.",
+    )

@@ -1,0 +1,3 @@
+from registry.terms.services import end_terms
+
+CHORES = [end_terms]
