@@ -152,6 +152,21 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Erasure",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("origin", models.PositiveBigIntegerField(help_text="The id of the item's first version.")),
+                ("reason", models.TextField()),
+                (
+                    "erased_json",
+                    models.TextField(help_text="For each table, the ids of the rows that lost their text."),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Fact",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

@@ -116,6 +116,18 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="erasure",
+            name="event",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+        ),
+        migrations.AddField(
+            model_name="erasure",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="erasures", to="registry.project"
+            ),
+        ),
+        migrations.AddField(
             model_name="fact",
             name="entry",
             field=models.ForeignKey(
