@@ -128,7 +128,7 @@ class _Outbox(bytearray):
         return data
 
 
-def withheld_rubric(doors: Iterable[Door]) -> Rubric | None:
+def _withheld_rubric(doors: Iterable[Door]) -> Rubric | None:
     for door in doors:
         if door.actor.role != Role.AUDITOR:
             entries = Entry.objects.filter(set__rubric=door.rubric)
@@ -139,7 +139,7 @@ def withheld_rubric(doors: Iterable[Door]) -> Rubric | None:
 
 def _refuse_if_withheld(doors: Iterable[Door]) -> None:
     """With rows left out the digests could not be checked, so it is all or nothing."""
-    if rubric := withheld_rubric(doors):
+    if rubric := _withheld_rubric(doors):
         raise Refused(
             f"A bundle holds every label and verdict, and some rows under the rubric {rubric} are held out, or wait "
             "for your own label. Have an auditor export it, or the operator with `judge-registry evidence`."

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from django import forms
 
 from calibration.audit.erasure import LONGEST_REASON
@@ -8,6 +10,12 @@ class MomentForm(PageForm):
     at = forms.DateTimeField(
         label="As of (UTC)", required=False, widget=forms.DateTimeInput({"type": "datetime-local", "step": 1})
     )
+
+    def clean_at(self) -> datetime | None:
+        try:
+            return (at := self.cleaned_data["at"]) and at.astimezone(UTC)
+        except OverflowError as error:
+            raise forms.ValidationError("Give a moment between the years 1 and 9999.") from error
 
 
 class ErasureForm(PageForm):

@@ -1,0 +1,63 @@
+from io import BytesIO
+
+import orjson
+
+from labelling.exposure.door import unseen
+from labelling.exposure.models import Shown
+from labelling.items.models import Item
+from labelling.sets.services import reveal
+from registry.history.wording import sentence
+from registry.teams.services import create_project
+from tests.audit.forging import files_of
+from tests.decisions.making import measured
+from tests.queue.rater import Rater, unlabelled_set
+
+EVIDENCE = "/api/v1/teams/acme/evidence/"
+
+
+def download(client, **query):
+    reply = client.get(EVIDENCE, query)
+    assert reply.status_code == 200, reply.content
+    return files_of(BytesIO(reply.getvalue()))
+
+
+def test_a_bundle_without_text_holds_none_and_no_other_teams_rows(api, owner, auditor, outsider, project):
+    measured(owner, project, answer="ourtext", note="ournote", reasoning="ourreasoning")
+    measured(outsider, create_project(outsider, "App"), answer="theirtext")
+    client, fingerprint = api(auditor), Item.objects.earliest("id").fingerprint.encode()
+    files = download(client)
+    everything, bare = b"".join(files.values()), b"".join(download(client, text="false").values())
+    for private in (b"ourtext", b"ournote", b"ourreasoning"):
+        assert (private in everything, private in bare) == (True, False)
+    assert not any(each in everything for each in (b"theirtext", b"Rival", fingerprint))
+    assert len(files["tables/label.jsonl"].splitlines()) == 30
+    assert b"Grader, version 1: not approved" in files["index.html"]
+    assert {"kind": "judge", "id": project.judges.get().pk, "name": "Grader"} in map(
+        orjson.loads, files["names.jsonl"].splitlines()
+    )
+    assert sentence(owner.team.events.latest("id")) == "Acme Auditor exported the team's evidence, without item text."
+
+
+def test_held_out_rows_reach_an_auditor_only_and_stay_unspent(api, page, owner, maintainer, auditor, project):
+    made, client = measured(owner, project, split="held-out"), api(maintainer)
+    origins = set(project.items.values_list("origin", flat=True))
+    refused = client.get(EVIDENCE, {"text": "false"})
+    assert (refused.status_code, "held out" in refused.json()["detail"]) == (400, True)
+    assert b"Have an auditor export it" in page(owner).get("/teams/acme/evidence/bundle/", follow=True).content
+    download(api(auditor))
+    assert not unseen(auditor, made.rubric, Shown.VERDICTS, origins)
+    assert not made.set.entries.exclude(revealed=None).exists()
+
+    reveal(owner, made.set, "held-out")
+    assert unseen(maintainer, made.rubric, None, origins) == origins
+    download(client)
+    assert not any(unseen(maintainer, made.rubric, shown, origins) for shown in Shown)
+
+
+def test_nobody_reads_a_row_that_they_owe_a_label(api, owner, maintainer, project):
+    unlabelled_set(owner, project, 1)
+    rater = Rater(client := api(maintainer), project)
+    task = rater.next()
+    assert client.get(EVIDENCE).status_code == 400
+    rater.label(task)
+    assert len(download(client)["tables/label.jsonl"].splitlines()) == 1
