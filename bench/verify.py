@@ -30,8 +30,8 @@ def run() -> Iterator[Measurement]:
             timely = name == "export" or seconds <= MOST_TIMES_FLOOR * floor
             yield Measurement(
                 f"verify {name}",
-                f"{EVENTS:,} events in {seconds:.2f} s ({processor:.2f} s of CPU), {seconds / floor:.1f} x the floor of "
-                f"{floor:.2f} s ({'no target' if name == 'export' else f'at most {MOST_TIMES_FLOOR}'}); "
+                f"{EVENTS:,} events in {seconds:.2f} s ({processor:.2f} s of CPU), {seconds / floor:.1f} x the floor "
+                f"of {floor:.2f} s ({'no target' if name == 'export' else f'at most {MOST_TIMES_FLOOR}'}); "
                 f"{peak:.0f} MB, and {quarter[name][2]:.0f} MB for a quarter",
                 timely and peak - quarter[name][2] <= MOST_GROWTH_MB,
             )

@@ -13,7 +13,7 @@ from registry.teams.models import Team
 def verify_team(team: Team, saved: Sequence[Row] = (), key: str = "") -> Report:
     while True:
         source = Database(team)
-        report = verify(source, checkpoint(team, source.head), True, saved, key)
+        report = verify(source, checkpoint(team, source.head), saved, key)
         # An erasure is the one change that reaches back into what is being read.
         if not (report.broken and erased_since(team, source.head[0])):
             return report

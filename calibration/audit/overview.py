@@ -152,8 +152,9 @@ class Past:
         counts, behind = rows.splits[split], f"behind calibration {calibration.number}"
         blind = Counter({} if calibration.staged else counts["blind"])
         if blind[Blind.NO] or blind[Blind.UNKNOWN]:
-            parts = [f"{each.label.lower()}: {blind[each]:,}" for each in (Blind.NO, Blind.UNKNOWN) if blind[each]]
-            yield Concern(Topic.NOT_BLIND, f"Labels {behind}: {blind.total():,}; {'; '.join(parts)}.", page)
+            words = {Blind.NO: "not blind", Blind.UNKNOWN: "not known to be blind"}
+            parts = " and ".join(f"{blind[each]:,} {how}" for each, how in words.items() if blind[each])
+            yield Concern(Topic.NOT_BLIND, f"The labels {behind}, {blind.total():,} in all, include {parts}.", page)
         if corrected := counts["adjudications"].get(Adjudication.Kind.CORRECTED):
             yield Concern(Topic.CORRECTED, f"Rows {behind} corrected with a verdict in view: {corrected:,}.", page)
         if split in SEALED and (tuned := record.summary["tuned_rows"]):

@@ -33,7 +33,7 @@ class Recounted(NamedTuple):
 
 
 def recount_set(source: Source, version: Row) -> None:
-    digest, copied = hashlib.sha256(), {}
+    digest, copied = hashlib.sha256(), dict[int, tuple[int, str]]()
     for row in source.find("frozenrow", "version_id", [version["id"]]):
         digest.update(canonical_bytes([row[column] for column in _SET_DIGEST]))
         copied |= {pk: (rater, value) for pk, rater, value in orjson.loads(row["labels_json"])}
@@ -76,7 +76,7 @@ def recount_record(source: Source, record: Row) -> Recounted:
     stored, chief = orjson.loads(record["result_json"]), orjson.loads(record["summary_json"])["figures"]
     differences = list(_differences(stored, found, ()))
     for path, said, is_ in differences:
-        if _EXACT.intersection(path[-1:]) or isinstance(said, dict):
+        if _EXACT.intersection(path[-1:]) or type(said) in (dict, int):
             raise Differs(f"the record says {_short(said)} for {'.'.join(path)}, and its rows give {_short(is_)}")
     if any(stored["figures"][name] != figure for name, figure in chief.items()):
         raise Differs("the record's summary differs from its figures")

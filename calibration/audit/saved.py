@@ -23,6 +23,8 @@ def read_checkpoints(path: Path) -> list[Row]:
             found = [bundle.checkpoint]
     else:
         text = path.read_text("utf-8", "replace").replace('""', '"').replace('\\"', '"')
+        # A checkpoint that was copied from a printed page is broken into lines.
+        text = "".join(text.splitlines())
         try:
             found = [orjson.loads(each) for each in dict.fromkeys(_CHECKPOINT.findall(text))]
         except orjson.JSONDecodeError as error:
@@ -39,5 +41,5 @@ def read_key(path: Path) -> str:
     if path.stat().st_size < 100:
         if re.fullmatch(r"[0-9a-f]{64}", text := path.read_text("utf-8", "replace").strip().lower()):
             return text
-        raise Refused(f"{path} holds no public key. It has 64 hexadecimal digits, and is on the audit page.")
+        raise Refused(f"{path} holds no public key. It has 64 hexadecimal digits, and is on the team's Evidence page.")
     return read_checkpoints(path)[0]["key"]

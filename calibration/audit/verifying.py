@@ -39,7 +39,7 @@ class Report:
         return "\n".join("".join(each if each.isprintable() else " " for each in line) for line in lines)
 
 
-def verify(source: Source, own: Row, text: bool, saved: Sequence[Row] = (), key: str = "") -> Report:
+def verify(source: Source, own: Row, saved: Sequence[Row] = (), key: str = "") -> Report:
     """`own` is the source's checkpoint. `saved` checkpoints and the `key` come from outside it."""
     report = Report(source.team)
     try:
@@ -50,7 +50,7 @@ def verify(source: Source, own: Row, text: bool, saved: Sequence[Row] = (), key:
         if not signed:
             raise Broken(walk.length, "the signature on its checkpoint doesn't hold")
         _hold_to_own(report, walk, own, saved, key)
-        texts = f"Texts that fit their digests: {walk.texts:,}." if text else "Texts are left out, so none is checked."
+        texts = f"Texts that fit their digests: {walk.texts:,}." if source.text else "Texts are left out."
         report.notes.append(f"Rows of evidence that fit their entries: {walk.rows:,}. {texts}")
         _check_erasures(report, source, walk)
         _check_seals(report, source, walk)
@@ -90,7 +90,7 @@ def _blaming(source: Source, row: Row) -> Iterator[None]:
     """A fault is located at the entry that wrote this row."""
     try:
         yield
-    except (Differs, *MALFORMED) as error:  # type: ignore[misc]
+    except (Differs, *MALFORMED) as error:
         reason = str(error) if isinstance(error, Differs | Unreadable) else "what it wrote can't be worked out again"
         raise Broken(number_of(source, row["event_id"]) or 0, reason) from error
 

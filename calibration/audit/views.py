@@ -63,13 +63,14 @@ def download_bundle(request: PageRequest) -> Any:
 def timeline(request: PageRequest, slug: str, kind: str = "") -> Any:
     judge = judge_at(request, slug)
     events = EventFilter(request.GET, timelines.events_about(judge, request.GET.get("topic", ""))).qs
+    form = MomentForm(request.GET)
+    if at := form.is_valid() and form.cleaned_data["at"]:
+        events = events.filter(at__lte=at)
     if kind:
         if kind not in FORMATS:
             raise Http404
         return timelines.export_timeline(request.actor, judge, events, kind)
-    form, moment = MomentForm(request.GET), None
-    if form.is_valid() and (at := form.cleaned_data["at"]):
-        moment, events = timelines.as_of(judge, at), events.filter(at__lte=at)
+    moment = timelines.as_of(judge, at) if at else None
     shown = paginate(request, events)
     context = {
         "judge": judge,

@@ -22,6 +22,8 @@ class Source(Protocol):
     """One team's history and evidence: the live database, or a bundle."""
 
     team: str
+    text: bool
+    """Whether rows come with their private text."""
     layouts: dict[str, Layout]
     """The tables whose rows are written by events."""
 
@@ -128,7 +130,7 @@ class Walk:
                 version = claimed[table]["columns"] if table in claimed else None
                 digest = tables[table] = TableDigest(self.source.layouts[table], version)
             digest.add([[row[column] for column in digest.columns]])
-            if "content" in row:
+            if "content" in row or (self.source.text and "digest" in row):
                 self._check_text(table, row, number)
             if (following := next(rows, None)) is None:
                 heappop(waiting)
@@ -137,7 +139,7 @@ class Walk:
         return tables
 
     def _check_text(self, table: str, row: Row, number: int) -> None:
-        if (content := row["content"]) is None:
+        if (content := row.get("content")) is None:
             self.erased[table, row["id"]] = number
         elif row["digest"] != (content and salted_digest(row["salt"] or "", sha256(content.encode()))):
             raise Broken(number, f"the evidence that it wrote was changed: the text of {table} {row['id']}")

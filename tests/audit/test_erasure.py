@@ -67,7 +67,8 @@ def test_the_text_survives_nowhere_and_the_figures_stay(
     if connection.vendor == "sqlite":
         database = Path(connection.settings_dict["NAME"])
         assert not [file for file in database.parent.glob(f"{database.name}*") if MARKER.encode() in file.read_bytes()]
-    assert MARKER.encode() not in b"".join(files_of(bundle := export()).values())
+    bundle = export()
+    assert MARKER.encode() not in b"".join(files_of(bundle).values())
     assert project.items.exclude(content=None).count() == 5
     assert client.get(made.calibrations + "1/").json() == figures
     for arguments in ([bundle], []):

@@ -55,7 +55,7 @@ def _of_bundle(options: argparse.Namespace, saved: list[Any], key: str) -> Itera
         if bundle.unlisted:
             yield Report(bundle.team, Break(1, f"it holds {bundle.unlisted[0]} twice, or unlisted in its manifest"))
         else:
-            yield verify(bundle, bundle.checkpoint, bundle.text, saved, key)
+            yield verify(bundle, bundle.checkpoint, saved, key)
 
 
 def _of_database(options: argparse.Namespace, saved: list[Any], key: str) -> Iterator["Report"]:
