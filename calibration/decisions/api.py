@@ -104,6 +104,7 @@ class ReadinessSerializer(serializers.Serializer):
     obstacles = _words(help_text="Empty where the record can be approved.")
     loosenings = _words()
     versions_tried = serializers.IntegerField()
+    replaced_verdicts = serializers.IntegerField(help_text="Rows whose imported verdict took the place of another.")
 
 
 class Readiness(OfRecord):
@@ -118,6 +119,7 @@ class Readiness(OfRecord):
             "conditions": review,
             "obstacles": conditions.obstacles_to_any_grant(record) + conditions.obstacles_to_approval(record, review),
             "loosenings": attempts.loosenings(record.calibration),
+            "replaced_verdicts": attempts.replaced_verdicts(record),
             "versions_tried": attempts.versions_tried(record.calibration),
         }
         return Response(found)

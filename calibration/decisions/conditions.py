@@ -26,6 +26,9 @@ def review_conditions(record: Record, reading: Reading) -> list[dict[str, Any]]:
             state, why = _open(len(reading.unread), "to read")
         elif requirement == Requirement.EXPLAINED:
             state, why = _open(len(reading.unexplained), "to explain")
+            if reading.unconfirmed:
+                waiting = "Former false passes whose new label waits for another person's blind label"
+                state, why = UNDECIDED, f"{why} {waiting}: {reading.unconfirmed}.".strip()
             why = why or f"Self-certified label errors: {reading.self_certified}." * bool(reading.self_certified)
         else:
             state, why = probe_state(record, requirement.value)

@@ -60,9 +60,8 @@ def ask_about_judge(
     else:
         case = Case(versions)
         # Versions that share a fingerprint are one judge, so the last word on any of them holds.
-        version = max(
-            reversed(versions), key=lambda each: max((made.pk for made in case.decisions[each.pk]), default=0)
-        )
+        words = {each: case.last_word(each, question.use) for each in reversed(versions)}
+        version = max(words, key=lambda each: getattr(words[each], "pk", 0))
         found = case.standing(version, question.use, question.slices)
     (answer,) = _log(actor, question, [(judge, version, found)])
     return answer

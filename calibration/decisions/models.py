@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from calibration.records.models import Record
+from calibration.records.models import Calibration, Record
 from calibration.stats.bars import USES
 from labelling.sets.models import Entry
 from registry.history.models import AppendOnly, Evidence, parsed
@@ -101,4 +101,6 @@ class Watch(models.Model):
     decision = models.OneToOneField(Decision, models.PROTECT, related_name="watch")
     next_look = models.DateTimeField(default=timezone.now, db_index=True)
     next_rerun = models.DateTimeField(null=True)
+    rerun = models.ForeignKey(Calibration, models.PROTECT, null=True, related_name="+", help_text="While under way.")
+    lost = models.BooleanField(default=False, help_text="Whether the owners have heard that it doesn't hold now.")
     warned = models.BooleanField(default=False, help_text="Whether the owners have heard that it will soon end.")

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
+from calibration.bars.models import BarVersion
 from calibration.decisions.models import Fact
 from calibration.records.models import DISAGREEMENTS, Record, RecordRow
-from calibration.stats.bars import MISSED, Condition
+from calibration.stats.bars import MISSED, Condition, assess
 from calibration.stats.catalogue import FIGURES
 from calibration.stats.rows import RowKind
 from labelling.items.splits import Split
@@ -24,22 +25,22 @@ def served_models(record: Record) -> set[str]:
 def doubts_about(
     record: Record, records: Sequence[Record], facts: Sequence[Fact], decided: datetime, at: datetime
 ) -> Iterator[str]:
-    """`records` are the judge version's, and `facts` its judge's, as they stood `at` the moment asked about."""
+    """`records` and `facts` are those that bear on the judge version, as they stood `at` the moment asked about."""
     calibration, known = record.calibration, served_models(record)
     for later in records:
-        if later.calibration.number <= calibration.number:
-            continue
-        if other := served_models(later) - known:
+        started_later = later.calibration.number > calibration.number
+        if started_later and (other := served_models(later) - known):
             yield f"The served model changed: {', '.join(sorted(other))} answered in {str(later.calibration).lower()}."
-        if later.calibration.split != Split.DIAGNOSTIC and (miss := _clear_miss(later)):
+        counts = (started_later or later.pk > record.pk) and later.calibration.split != Split.DIAGNOSTIC
+        if counts and (miss := _miss(later, calibration.bar_version)):
             yield f"{later.calibration} missed a condition: “{miss}”."
-    first_reported = next((fact.text for fact in facts if _reports_model(fact, record)), "")
+    first_reported = next((fact.text for fact in facts if fact.kind == Fact.Kind.SERVED_MODEL), "")
     for fact in facts:
         is_later = fact.event_id > calibration.event_id
         if fact.kind == Fact.Kind.SCOPE_CHANGED and is_later:
             yield f"The product's scope changed on {day(fact.event.at)}: {fact.text}"
         elif (
-            _reports_model(fact, record)
+            fact.kind == Fact.Kind.SERVED_MODEL
             and is_later
             and fact.text not in (known or _reported_before(facts, record) or {first_reported})
         ):
@@ -50,23 +51,26 @@ def doubts_about(
                 yield f"It was not measured by {fact.due} on a false pass accepted on {day(fact.event.at)}."
 
 
-def _reports_model(fact: Fact, record: Record) -> bool:
-    return fact.kind == Fact.Kind.SERVED_MODEL and fact.judge_version_id == record.calibration.judge_version_id
-
-
 def _reported_before(facts: Sequence[Fact], record: Record) -> set[str]:
     """For an external judge, the model that production last reported before the calibration."""
     earlier = [
-        fact.text for fact in facts if _reports_model(fact, record) and fact.event_id < record.calibration.event_id
+        fact.text
+        for fact in facts
+        if fact.kind == Fact.Kind.SERVED_MODEL and fact.event_id < record.calibration.event_id
     ]
     return set(earlier[-1:])
 
 
-def _clear_miss(record: Record) -> Condition | None:
-    """On fewer rows than its bar asks for, a miss counts only where the whole interval misses."""
-    if record.outcome != MISSED:
-        return None
-    assessed = record.assessment["conditions"]
+def _miss(later: Record, approved_under: BarVersion) -> Condition | None:
+    """Of its own bar or of the approval's, so that measuring against a laxer one hides nothing."""
+    own = _clear_miss(later, later.assessment["conditions"])
+    if own or later.calibration.bar_version.conditions_json == approved_under.conditions_json:
+        return own
+    return _clear_miss(later, assess(approved_under.conditions, later.result)["conditions"])
+
+
+def _clear_miss(record: Record, assessed: list[dict[str, Any]]) -> Condition | None:
+    """On fewer rows than the bar asks for, a miss counts only where the whole interval misses."""
     too_few = any(each["labels_needed"] and FIGURES[each["condition"]["figure"]].unit == "count" for each in assessed)
     for each in assessed:
         condition = Condition.from_dict(each["condition"])

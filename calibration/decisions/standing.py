@@ -10,8 +10,9 @@ from django.utils import timezone
 
 from calibration.decisions.models import Decision, Fact
 from calibration.decisions.staleness import day, doubts_about
+from calibration.probes.models import ProbeKind, ProbeResult
 from calibration.records.models import OUTCOMES, Record
-from calibration.stats.bars import USES
+from calibration.stats.bars import MISSED, USES
 from registry.history.chain import subject_key
 from registry.history.models import Event
 from registry.judges.models import Judge, JudgeVersion
@@ -37,27 +38,48 @@ class Standing(NamedTuple):
     record: Record | None = None
 
 
+def identity(version: JudgeVersion) -> tuple[int, str]:
+    """Versions that share this judge alike, so what speaks against one speaks against all."""
+    return version.judge_id, version.fingerprint
+
+
 class Case:
-    """The evidence on some judge versions as of one moment, in three queries however many they are."""
+    """The evidence on some judge versions and their twins as of one moment, in four queries however many they are."""
 
     def __init__(self, versions: Iterable[JudgeVersion], at: datetime | None = None) -> None:
         listed, self.at = list(versions), at or timezone.now()
         self._until = until = {"event__at__lte": at} if at else {}
-        self.records: defaultdict[int, list[Record]] = defaultdict(list)
-        records = Record.objects.filter(calibration__judge_version__in=listed, **until).defer(
-            "result_json", "event__body"
+        self._followers: frozenset[tuple[int, str]] = frozenset()
+        self._twins: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
+        alike = JudgeVersion.objects.filter(
+            judge__in={each.judge_id for each in listed}, fingerprint__in={each.fingerprint for each in listed}
         )
-        for record in records.select_related("calibration", "event").order_by("id"):
+        for pk, judge, fingerprint in alike.values_list("pk", "judge", "fingerprint"):
+            self._twins[judge, fingerprint].append(pk)
+        ids = [pk for twins in self._twins.values() for pk in twins]
+        self.records: defaultdict[int, list[Record]] = defaultdict(list)
+        records = Record.objects.filter(calibration__judge_version__in=ids, **until).defer("result_json", "event__body")
+        for record in records.select_related("calibration__bar_version", "event").order_by("id"):
             self.records[record.calibration.judge_version_id].append(record)
         by_id = {record.pk: record for found in self.records.values() for record in found}
         self.decisions: defaultdict[int, list[Decision]] = defaultdict(list)
         for decision in (
-            Decision.objects.filter(judge_version__in=listed, **until).select_related("event__actor").order_by("id")
+            Decision.objects.filter(judge_version__in=ids, **until).select_related("event__actor").order_by("id")
         ):
             decision.record = by_id.get(decision.record_id or 0)
             self.decisions[decision.judge_version_id].append(decision)
         facts = Fact.objects.filter(project__in={version.judge.project_id for version in listed}, **until)
         self.facts = list(facts.select_related("event").defer("event__body").order_by("id"))
+
+    def last_word(self, version: JudgeVersion, use: str) -> Decision | None:
+        """The version's own last decision, unless a twin has been rejected or revoked since."""
+        bearing = [
+            each
+            for twin in self._twins[identity(version)]
+            for each in self.decisions[twin]
+            if each.use in ("", use) and not each.proposed and (twin == version.pk or each.kind not in Decision.GRANTS)
+        ]
+        return max(bearing, key=lambda each: each.pk, default=None)
 
     def standing(self, version: JudgeVersion, use: str = "", slices: Sequence[tuple[str, str]] = ()) -> Standing:
         """Without a `use`, the best standing for any."""
@@ -67,15 +89,14 @@ class Case:
                 (self.standing(version, each) for each in sorted(uses)),
                 key=lambda found: list(State).index(found.state),
             )
-        decisions = [each for each in self.decisions[version.pk] if each.use in ("", use)]
-        decision = next((each for each in reversed(decisions) if not each.proposed), None)
-        if decision is None:
-            return self._undecided(version, use, waiting=bool(decisions))
+        if (decision := self.last_word(version, use)) is None:
+            return self._undecided(version, use, waiting=any(each.use == use for each in self.decisions[version.pk]))
         by = f"by {decision.event.actor} on {day(decision.event.at)}"
         if decision.kind not in Decision.GRANTS or decision.record is None:
             state = State.REVOKED if decision.kind == Decision.Kind.REVOKE else State.REJECTED
             return Standing(state, [f"{decision} {by}: {decision.reason}"], decision, decision.record)
         doubts = self.doubts(version, decision.record, decision.event.at)
+        doubts += self._catches(version, decision)
         if decision.ends < day(self.at):
             doubts.insert(
                 0,
@@ -92,18 +113,46 @@ class Case:
         return Standing(State.TRUSTED, [f"{decision} {by}, until {decision.ends}."], decision, decision.record)
 
     def doubts(self, version: JudgeVersion, record: Record, decided: datetime) -> list[str]:
+        twins = self._twins[identity(version)]
         facts = [
             fact
             for fact in self.facts
-            if fact.project_id == version.judge.project_id and fact.judge_id in (None, version.judge_id)
+            if fact.project_id == version.judge.project_id
+            and fact.judge_id in (None, version.judge_id)
+            and (fact.kind != Fact.Kind.SERVED_MODEL or fact.judge_version_id in twins)
         ]
-        found = list(doubts_about(record, self.records[version.pk], facts, decided, self.at))
+        records = [each for twin in twins for each in self.records[twin]]
+        found = list(doubts_about(record, records, facts, decided, self.at))
         if reference := record.calibration.reference:
-            leader = reference.calibration.judge_version
-            led = Case([leader], self._until.get("event__at__lte")).standing(leader)
-            if led.state != State.TRUSTED:
-                found.append(f"Its reference, {leader}, has lost its standing. {led.reasons[0]}")
+            leader, use = reference.calibration.judge_version, record.calibration.bar_version.use
+            if why := self._unfit_to_lead(leader, version, use):
+                found.append(f"Its reference, {leader}, lacks the standing for this use. {why}")
         return list(dict.fromkeys(found))
+
+    def _unfit_to_lead(self, leader: JudgeVersion, follower: JudgeVersion, use: str) -> str:
+        """A reference lends only the trust that it has: for the same use, or for a release, which asks the most."""
+        if identity(leader) in self._followers:
+            return "The two rest on each other, and not on people."
+        if leader.judge.archived and not self._until:
+            return "It is archived."
+        case = Case([leader], self._until.get("event__at__lte"))
+        case._followers = self._followers | {identity(follower)}
+        found = [case.standing(leader, each) for each in dict.fromkeys([use, "release"])]
+        return "" if any(each.state == State.TRUSTED for each in found) else found[0].reasons[0]
+
+    def _catches(self, version: JudgeVersion, decision: Decision) -> list[str]:
+        """Probes that its bar requires, and that have caught the judge since the decision."""
+        required = [
+            each["requirement"] for each in decision.review["conditions"] if each["requirement"] in ProbeKind.values
+        ]
+        caught = ProbeResult.objects.filter(
+            state=MISSED,
+            probe__kind__in=required,
+            probe__record__calibration__judge_version__in=self._twins[identity(version)],
+            event__gt=decision.event_id,
+            **self._until,
+        )
+        return [f"A probe that its bar requires has caught it. {each.finding}" for each in caught.order_by("id")[:1]]
 
     def _undecided(self, version: JudgeVersion, use: str, waiting: bool) -> Standing:
         if not (records := self.records[version.pk]):

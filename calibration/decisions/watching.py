@@ -10,6 +10,7 @@ from calibration.decisions.services import RERUN_EVERY
 from calibration.decisions.staleness import day
 from calibration.decisions.standing import State, standing
 from calibration.records.recalibrating import repeat
+from calibration.records.services import job_of
 from registry.errors import Refused
 from registry.history.chain import lock_team
 from registry.judges.models import JudgeVersion
@@ -36,23 +37,34 @@ def _look(watch: Watch) -> None:
     version = decision.judge_version
     found = standing(version, decision.use)
     lost = found.state not in (State.TRUSTED, State.OVERRIDDEN)
-    if lost or found.decision != decision or version.judge.archived or version.judge.project.archived:
+    ended = found.decision != decision or decision.ends < day(now)
+    if ended or lost != watch.lost:
         with transaction.atomic():
             lock_team(version.judge.project.team)
-            watch.delete()
-            if lost:
+            if lost and not watch.lost:
                 _tell(version, "standing.lost", f"{version} is no longer trusted. {found.reasons[0]}")
+            # Until it ends it may hold again, as when its reference is approved anew.
+            if ended:
+                watch.delete()
+            else:
+                Watch.objects.filter(pk=watch.pk).update(lost=lost)
+    if ended or lost or version.judge.archived or version.judge.project.archived:
         return
     with transaction.atomic():
+        lock_team(version.judge.project.team)
         if not watch.warned and decision.ends <= day(now + WARNING):
             watch.warned = Watch.objects.filter(pk=watch.pk).update(warned=True) > 0
             _tell(version, "standing.ending", f"The decision on {version} ends on {decision.ends}. Calibrate it again.")
+        if watch.rerun and (job := job_of(watch.rerun)) and not job.is_open:
+            Watch.objects.filter(pk=watch.pk).update(rerun=None)
+            if job.state != job.State.DONE:
+                _tell(version, "rerun.failed", f"The monthly rerun of {version} stopped short. Resume it.")
         if watch.next_rerun and watch.next_rerun <= now and decision.record:
             Watch.objects.filter(pk=watch.pk).update(next_rerun=now + RERUN_EVERY)
             members = people_in(version.judge.project.team).filter(role__in=[Role.OWNER, Role.MAINTAINER])
             actor = members.filter(user=decision.event.actor_id).first() or members.earliest("id")
             try:
-                repeat(actor, decision.record.calibration)
+                Watch.objects.filter(pk=watch.pk).update(rerun=repeat(actor, decision.record.calibration))
             except Refused as refusal:
                 _tell(version, "rerun.failed", f"The monthly rerun of {version} could not start. {refusal}")
 

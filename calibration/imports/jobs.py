@@ -75,6 +75,8 @@ def _read_rows(lease: Lease) -> None:
                 raise Refused("The rubric's scale changed while the file was read. Try again.")
             plan = Plan(upload, mapping, scale, rows, report)
         preview = plan.preview()
+        if plan.comparer:
+            plan.comparer.note()
         # Consent covers the changes that the user was shown, and no others.
         agreed = choices.supersede and (
             not upload.preview or upload.preview["changes_digest"] == preview["changes_digest"]

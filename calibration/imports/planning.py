@@ -9,6 +9,8 @@ from calibration.bars.services import bar_from_preset
 from calibration.imports.models import Import
 from calibration.imports.verdicts import GivenVerdicts
 from calibration.records.services import calibrate_current_rows
+from labelling.exposure.comparing import Comparer
+from labelling.exposure.door import Door
 from labelling.items.splits import Split
 from labelling.sets.adding import Addition
 from labelling.sets.models import Sample, Set
@@ -34,7 +36,9 @@ class Plan:
         self.upload, self.scale, self.report = upload, scale, deepcopy(read)
         self.head, _ = head_of(upload.project.team)
         self._check_names(mapping)
-        self.addition = Addition(upload.project, upload.set or self._unsaved_set(), rows, mapping, self.report)
+        self.comparer = Comparer(Door(upload.actor, upload.rubric)) if upload.rubric else None
+        target = upload.set or self._unsaved_set()
+        self.addition = Addition(upload.project, target, rows, mapping, self.report, self.comparer)
         self.judges = [GivenVerdicts(self.addition, at, upload.rubric, scale) for at in range(len(mapping.judges))]
         if not (mapping.fields or mapping.raters or mapping.reference):
             for place in self.addition.new_items:

@@ -66,7 +66,8 @@ class GivenVerdicts:
         texts: dict[int, str | None] = {}
         for batch in in_batches([attempt.id for attempt in stored.values()]):
             texts |= Verdict.objects.filter(pk__in=among(batch)).values_list("pk", "content")
-        news = []
+        news, by_others = [], self.addition.by_others(Verdict, list(texts))
+        column = self.columns.verdict or self.columns.score
         for place, each in given:
             before = stored.get(Call(known[place].id, _variant(each))) if place in known else None
             if before is None:
@@ -78,11 +79,10 @@ class GivenVerdicts:
             new: tuple[Any, ...] = (*each.answer, None if text is None else each.reasoning or None)
             if old[:2] == new[:2]:
                 new = tuple(kept if part is None else part for kept, part in zip(old, new, strict=True))
-            if new != old:
-                if any(kept not in (None, part) for kept, part in zip(old, new, strict=True)):
-                    self.addition.changes.add(
-                        "verdict", self.addition.rows[place], self.columns.verdict or self.columns.score
-                    )
+            withheld = before.id in by_others and self.addition.withholds(Shown.VERDICTS, place, column)
+            if withheld or new != old:
+                if not withheld and any(kept not in (None, part) for kept, part in zip(old, new, strict=True)):
+                    self.addition.changes.add("verdict", self.addition.rows[place], column)
                 merged = each._replace(answer=Answer(*new[:4]), reasoning=new[4] or "")
                 news.append((place, merged, before.number + 1))
         return news

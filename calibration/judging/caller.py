@@ -98,6 +98,17 @@ class Caller:
                 result.answer, result.error = Answer(failure.outcome), _plain(str(failure), endpoint)
         return result
 
+    async def send(self, request: dict[str, Any], tolerated: Outcome | None = None) -> Result:
+        """Send a request that is no judgement. Every failure but the `tolerated` one raises `StopRun`."""
+        assert self._endpoint
+        result = Result(NO_ANSWER, request=request)
+        try:
+            await self._ask(result)
+        except (NoVerdict, PauseRun) as failure:
+            if not (isinstance(failure, NoVerdict) and failure.outcome == tolerated):
+                raise StopRun(_plain(str(failure), self._endpoint)) from None
+        return result
+
     async def _ask(self, result: Result, before_call: BeforeCall | None = None) -> Reply:
         """Send `result.request` until a whole reply comes, noting each attempt in `result`."""
         assert self._endpoint
@@ -193,15 +204,19 @@ def _name(name: str, endpoint: Endpoint) -> str:
     return endpoint.redact_answer(name.replace("\0", ""))[:LONGEST_NAME]
 
 
+async def complete(endpoint: Endpoint, model: str, system: str, prompt: str) -> str:
+    """The model's text, from a call that is no judgement. Every failure raises `StopRun`, with its cause."""
+    request = request_body(Method(provider=endpoint.provider, model=model), system, prompt)
+    async with Caller(endpoint) as caller:
+        return (await caller.send(request)).raw
+
+
 async def try_connection(endpoint: Endpoint, model: str) -> str:
     """Make one small call and say what answered. Every failure raises `StopRun`, with its cause."""
-    method = Method(provider=endpoint.provider, model=model, max_tokens=16)
-    result = Result(NO_ANSWER, request=request_body(method, "", "Reply with the word OK."))
-    try:
-        async with Caller(endpoint, attempts=1) as caller:
-            await caller._ask(result)
-    except (NoVerdict, PauseRun) as failure:
+    request = request_body(
+        Method(provider=endpoint.provider, model=model, max_tokens=16), "", "Reply with the word OK."
+    )
+    async with Caller(endpoint, attempts=1) as caller:
         # A model that thinks or rambles past so small a limit has still answered.
-        if not (isinstance(failure, NoVerdict) and failure.outcome == Outcome.TRUNCATED):
-            raise StopRun(_plain(str(failure), endpoint)) from None
+        result = await caller.send(request, tolerated=Outcome.TRUNCATED)
     return f"{result.served_model or model} answered in {result.seconds:.1f} s."

@@ -3,7 +3,8 @@
 from django.db.models import Exists, OuterRef
 
 from calibration.bars.models import BarVersion
-from calibration.records.models import Calibration
+from calibration.records.models import Calibration, Record
+from calibration.runs.models import Verdict
 from calibration.stats.bars import Condition
 from labelling.sets.models import Entry, Set
 
@@ -38,3 +39,13 @@ def versions_tried(calibration: Calibration) -> int:
         set_version__set__in=[own, *others], split=calibration.split, pk__lte=calibration.pk
     )
     return tried.values("judge_version").distinct().count()
+
+
+def replaced_verdicts(record: Record) -> int:
+    """Rows on which an import replaced this version's verdict with another, which may have been to mend a miss."""
+    if not record.calibration.run.imported:
+        return 0
+    verdicts = Verdict.objects.filter(run=record.calibration.run_id, id__lte=record.last_verdict)
+    before = verdicts.filter(item=OuterRef("item"), variant=OuterRef("variant"), attempt__lt=OuterRef("attempt"))
+    changed = verdicts.filter(Exists(before.exclude(value="").exclude(value=OuterRef("value"))), attempt__gt=1)
+    return changed.filter(item__in=record.calibration.rows.values("item")).values("item").distinct().count()

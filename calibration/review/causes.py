@@ -114,6 +114,8 @@ def _correct_labels(actor: Membership, record: Record, rows: list[RecordRow], la
     for row, entry in zip(rows, entries, strict=True):
         if entry.item_id != row.row.item_id:
             raise Refused("This row's text has been corrected since, so its old label no longer counts.")
+        if label == row.reference:
+            raise Refused(f"“{label}” is the label that this row has. Give the one that is right.", "right_label")
         if entry.reference != (label or row.value):
             correct_label(actor, entry, label or row.value, reason)
     if not is_team_of_one(actor.team):

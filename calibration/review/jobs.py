@@ -1,7 +1,7 @@
 import asyncio
 import time
 
-from calibration.judging.completing import complete
+from calibration.judging.caller import complete
 from calibration.judging.failures import StopRun
 from calibration.review import suggesting
 from calibration.review.models import Rerun, Suggestion

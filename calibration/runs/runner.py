@@ -61,6 +61,7 @@ def make_calls(lease: Lease, run: Run, calls: Sequence[Call], alter: Alter | Non
         ]
         if not todo:
             return
+        _check_connection(turn, run)
         spending = run.verdicts.filter(cost__gt=0).aggregate(spent=Sum("cost", default=0), priced_calls=Count("id"))
         proven = any(attempt.answer.outcome != Outcome.ERROR for attempt in stored.values())
         calling = Calling(engine_of(run.judge_version), turn, Budget(given.get("cap"), **spending), proven)
@@ -78,6 +79,13 @@ def make_calls(lease: Lease, run: Run, calls: Sequence[Call], alter: Alter | Non
             raise TurnOver
         if not calling.proven:
             raise Refused(f"Every call failed. {calling.last_error}")
+
+
+def _check_connection(turn: Turn, run: Run) -> None:
+    if turn.connection and turn.connection.archived:
+        raise Refused(f"The connection {turn.connection} is archived, so it takes no more calls.")
+    if turn.connection and turn.connection.url != run.url:
+        raise Refused("The connection's URL has changed, and a run's verdicts all come from one place. Start anew.")
 
 
 def _asks(todo: list[tuple[Call, int]], alter: Alter | None) -> Iterator[Ask]:

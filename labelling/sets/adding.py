@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from labelling.exposure.comparing import WITHHELD, Comparer
 from labelling.exposure.door import add_exposure
 from labelling.exposure.models import Shown
 from labelling.items.matching import match_items
@@ -23,6 +24,7 @@ from labelling.tables.rows import Report, Row
 from registry.history import bulk
 from registry.history.canonical import canonical, canonical_bytes
 from registry.history.chain import Change
+from registry.history.models import Evidence
 from registry.teams.models import Membership, Project
 
 MOST_EXAMPLES = 100
@@ -51,13 +53,24 @@ class Changes:
 
 
 class Addition:
-    """Made outside any transaction. `target` is None where the set has yet to be created."""
+    """Made outside any transaction. `target` is None where the set has yet to be created.
 
-    def __init__(self, project: Project, target: Set | None, rows: list[Row], mapping: Mapping, report: Report) -> None:
+    Give a `comparer` wherever rows with labels or verdicts lead to a plan that someone is shown.
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        target: Set | None,
+        rows: list[Row],
+        mapping: Mapping,
+        report: Report,
+        comparer: Comparer | None = None,
+    ) -> None:
         # Matching fills in stored text, which must not outlive this plan.
         rows = list(rows)
         self.project, self.rows, self.mapping = project, rows, mapping
-        self.changes = Changes()
+        self.changes, self.comparer = Changes(), comparer
         self.unchanged, self.superseded = match_items(project, rows)
         self.new_items = [place for place in range(len(rows)) if place not in self.unchanged]
         for place in self.superseded:
@@ -119,16 +132,33 @@ class Addition:
         self.labels: list[tuple[int, int, str, str]] = []
         self.rulings: list[int] = []
         nothing = Opinions()
+        others_votes = self.by_others(Label, [vote.id for each in stored.values() for vote in each.votes.values()])
+        others_rulings = self.by_others(Adjudication, [each.ruling.id for each in stored.values() if each.ruling])
         for place, row in enumerate(self.rows):
             before = stored.get(self.unchanged[place].id, nothing) if place in self.unchanged else nothing
             for rater, value, note in row.labels:
-                column = self.mapping.raters[rater].label
-                if self._is_news(before.votes.get(self.raters[rater].pk), value, note, row, column):
+                column, vote = self.mapping.raters[rater].label, before.votes.get(self.raters[rater].pk)
+                if vote and vote.id in others_votes and self.withholds(Shown.LABELS, place, column):
+                    self.labels.append((place, rater, value, _note_to_keep(vote, value, note)))
+                elif self._is_news(vote, value, note, row, column):
                     self.labels.append((place, rater, value, note))
-            if row.reference and self._is_news(
-                before.ruling, row.reference, row.reference_note, row, self.mapping.reference
-            ):
+            if not row.reference:
+                continue
+            column, ruling = self.mapping.reference, before.ruling
+            if ruling and ruling.id in others_rulings and self.withholds(Shown.LABELS, place, column):
+                self.rows[place] = row._replace(reference_note=_note_to_keep(ruling, row.reference, row.reference_note))
                 self.rulings.append(place)
+            elif self._is_news(ruling, row.reference, row.reference_note, row, column):
+                self.rulings.append(place)
+
+    def by_others(self, model: type[Evidence], ids: list[int]) -> set[int]:
+        return self.comparer.by_others(model, ids) if self.comparer else set()
+
+    def withholds(self, shown: Shown, place: int, column: str) -> bool:
+        """If so, the file's value is written whether or not it differs, so that no count tells which."""
+        if withheld := bool(self.comparer and not self.comparer.admits(shown, self.unchanged[place])):
+            self.changes.add(WITHHELD, self.rows[place], column)
+        return withheld
 
     def _is_news(self, stored: Vote | Ruling | None, value: str, note: str, row: Row, column: str) -> bool:
         if stored is None:
@@ -227,6 +257,13 @@ class Addition:
             value=[self.rows[place].reference for place in self.rulings],
             content=[note_content(self.rows[place].reference_note) for place in self.rulings],
         )
+
+
+def _note_to_keep(stored: Vote | Ruling, value: str, note: str) -> str:
+    """With the same value, a stored note that the file leaves out stays, and an erased one stays erased."""
+    if stored.value != value:
+        return note
+    return "" if stored.content is None else note or orjson.loads(stored.content or "{}").get("note", "")
 
 
 def _stored(details: dict[str, Any]) -> str:
