@@ -9,10 +9,10 @@ from calibration.bars.services import bar_from_preset
 from calibration.imports.models import Import
 from calibration.imports.verdicts import GivenVerdicts
 from calibration.records.services import calibrate_current_rows
-from labelling.exposure.comparing import Comparer
 from labelling.exposure.door import Door
 from labelling.items.splits import Split
 from labelling.sets.adding import Addition
+from labelling.sets.discretion import Comparer
 from labelling.sets.models import Sample, Set
 from labelling.sets.services import create_set
 from labelling.tables.errors import quoted

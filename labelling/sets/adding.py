@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from labelling.exposure.comparing import WITHHELD, Comparer
 from labelling.exposure.door import add_exposure
 from labelling.exposure.models import Shown
 from labelling.items.matching import match_items
@@ -15,6 +14,7 @@ from labelling.items.models import Item
 from labelling.labels.counting import Opinions, Ruling, Vote, note_content, opinions_on, tally
 from labelling.labels.models import Adjudication, Blind, Label
 from labelling.labels.raters import imported_raters
+from labelling.sets.discretion import WITHHELD, Comparer
 from labelling.sets.models import Entry, Sample, Set
 from labelling.sets.placement import Wanted, place_rows
 from labelling.sets.services import move_to, wording_for
