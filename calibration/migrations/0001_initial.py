@@ -469,6 +469,12 @@ class Migration(migrations.Migration):
                 ("next_look", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("next_rerun", models.DateTimeField(null=True)),
                 (
+                    "lost",
+                    models.BooleanField(
+                        default=False, help_text="Whether the owners have heard that it doesn't hold now."
+                    ),
+                ),
+                (
                     "warned",
                     models.BooleanField(
                         default=False, help_text="Whether the owners have heard that it will soon end."

@@ -517,6 +517,17 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT, related_name="watch", to="calibration.decision"
             ),
         ),
+        migrations.AddField(
+            model_name="watch",
+            name="rerun",
+            field=models.ForeignKey(
+                help_text="While under way.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="calibration.calibration",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="bar",
             constraint=models.UniqueConstraint(fields=("project", "slug"), name="one_bar_per_slug"),
