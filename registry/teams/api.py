@@ -43,6 +43,7 @@ class TokenSerializer(serializers.Serializer):
     name = serializers.CharField()
     prefix = serializers.CharField()
     role = serializers.ChoiceField(Role.choices, source="membership.role")
+    send_only = serializers.BooleanField()
     for_team = serializers.BooleanField(source="membership.user.is_service")
     expires = serializers.DateTimeField(allow_null=True)
     last_used = serializers.DateTimeField(allow_null=True)
@@ -51,7 +52,11 @@ class TokenSerializer(serializers.Serializer):
 class TokenRequestSerializer(Strict):
     name = serializers.CharField(max_length=LONGEST_NAME)
     days = serializers.IntegerField(min_value=1, max_value=tokens.LONGEST_LIFE_DAYS, default=90, allow_null=True)
-    role = serializers.ChoiceField(tokens.TEAM_TOKEN_ROLES, required=False, help_text="Makes it a team token.")
+    role = serializers.ChoiceField(
+        tokens.TEAM_TOKEN_ROLES,
+        required=False,
+        help_text="Makes it a team token. A sender can only send verdicts and flags.",
+    )
 
 
 class NewTokenSerializer(TokenSerializer):

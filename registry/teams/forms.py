@@ -52,8 +52,9 @@ class TokenForm(PageForm):
     role = forms.ChoiceField(
         label="It acts as",
         required=False,
-        choices=[("", "Me"), *((role.value, f"The team, as {role.value}") for role in TEAM_TOKEN_ROLES)],
-        help_text="A personal token ends when you leave the team. A team token stays.",
+        choices=[("", "Me"), *((role, f"The team, as {role}") for role in TEAM_TOKEN_ROLES)],
+        help_text="A personal token ends when you leave the team. A team token stays. "
+        "A sender can send production verdicts and flags, and read nothing.",
     )
     days = forms.TypedChoiceField(
         label="It expires",

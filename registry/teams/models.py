@@ -130,3 +130,4 @@ class Token(Secret):
     name = models.CharField(max_length=LONGEST_NAME)
     prefix = models.CharField(max_length=12, help_text="The token's first characters, to tell it from others.")
     last_used = models.DateTimeField(null=True)
+    send_only = models.BooleanField(default=False, help_text="It sends production verdicts and flags, and no more.")

@@ -14,7 +14,9 @@ from registry.teams.models import LONGEST_NAME, Membership, Secret, Token
 from registry.teams.roles import Can, Role
 from registry.teams.secrets import find_secret, new_secret
 
-TEAM_TOKEN_ROLES = [Role.MAINTAINER, Role.REVIEWER, Role.AUDITOR]
+SENDER = "sender"
+"""No member's role: a reviewer's token that only the endpoints for sending accept."""
+TEAM_TOKEN_ROLES = [Role.MAINTAINER.value, Role.REVIEWER.value, Role.AUDITOR.value, SENDER]
 LONGEST_LIFE_DAYS = 3650
 _PREFIX = "jr_"
 # A write on every request would make readers wait for writers.
@@ -40,9 +42,9 @@ def create_token(actor: Membership, name: str, days: int | None = None, role: st
         raise Refused(f"A token lasts from 1 to {LONGEST_LIFE_DAYS} days, or for good.", "days")
     secret, columns = new_secret(timedelta(days=days) if days else None, _PREFIX)
     with record(actor, "token.created") as change:
-        holder = _service_account(actor, name, role) if role else actor
-        token = holder.tokens.create(name=name, prefix=secret[:10], **columns)
-        change.about(actor.team, token=name, prefix=token.prefix, role=holder.role)
+        holder = _service_account(actor, name, Role.REVIEWER if role == SENDER else role) if role else actor
+        token = holder.tokens.create(name=name, prefix=secret[:10], send_only=role == SENDER, **columns)
+        change.about(actor.team, token=name, prefix=token.prefix, role=role or holder.role)
     return token, secret
 
 
@@ -61,6 +63,10 @@ def use_token(secret: str) -> Token | None:
     if token and (token.last_used is None or now - token.last_used > _LAST_USE_PRECISION):
         Token.objects.filter(pk=token.pk).update(last_used=now)
     return token
+
+
+def is_sender(actor: Membership) -> bool:
+    return actor.user.is_service and actor.tokens.filter(send_only=True).exists()
 
 
 def _service_account(owner: Membership, name: str, role: str) -> Membership:

@@ -6,6 +6,7 @@ from drf_spectacular.authentication import TokenScheme
 from rest_framework import exceptions
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.pagination import LimitOffsetPagination
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from registry.errors import Refused
@@ -15,6 +16,14 @@ from registry.teams.tokens import use_token
 
 class BearerToken(TokenAuthentication):
     keyword = "Bearer"
+
+    def authenticate(self, request: Request) -> tuple[User, Token] | None:
+        """Every endpoint refuses a sender's token, but for the actions that it lists in `open_to_senders`."""
+        found = super().authenticate(request)
+        view = (request.parser_context or {}).get("view")
+        if found and found[1].send_only and getattr(view, "action", None) not in getattr(view, "open_to_senders", ()):
+            raise exceptions.PermissionDenied("This token can only send production verdicts and flags.")
+        return found
 
     def authenticate_credentials(self, key: str) -> tuple[User, Token]:
         if not (token := use_token(key)):

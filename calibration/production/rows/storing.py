@@ -1,0 +1,46 @@
+"""Writing checked rows, and counting their verdicts. Call these with the team locked."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+import orjson
+from django.db import connection
+from django.db.models import F
+from django.utils import timezone
+
+from calibration.production.models import DayCount, ProductionRow
+from calibration.production.rows.checking import Sent
+from calibration.runs.models import answer_columns
+from registry.history import bulk
+from registry.history.canonical import canonical
+from registry.judges.models import JudgeVersion
+
+
+def insert_rows(version: JudgeVersion, rows: list[Sent], **more: Any) -> None:
+    adapt = connection.ops.adapt_datetimefield_value
+    times = {at: adapt(at) for at in {row.at for row in rows}}
+    answers = answer_columns([row.answer for row in rows])
+    del answers["score"]
+    bulk.insert_columns(
+        ProductionRow,
+        judge_id=version.judge_id,
+        version_id=version.pk,
+        received=adapt(timezone.now()),
+        at=[times[row.at] for row in rows],
+        content=[orjson.dumps(row.fields).decode() for row in rows],
+        slices_json=[canonical(row.slices) if row.slices else "" for row in rows],
+        reasoning_json=[row.reasoning and canonical(row.reasoning) for row in rows],
+        **{
+            name: [getattr(row, name) for row in rows] for name in ("key", "as_sent", "fingerprint", "trace_id", "link")
+        },
+        **answers,
+        **more,
+    )
+
+
+def count_verdicts(version: JudgeVersion, verdicts: Iterable[tuple[datetime, str]]) -> None:
+    for (day, value), count in Counter((at.date(), value) for at, value in verdicts).items():
+        if not version.day_counts.filter(day=day, value=value).update(count=F("count") + count):
+            DayCount.objects.create(version=version, day=day, value=value, count=count)
