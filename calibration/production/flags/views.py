@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.db.models import Case, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
 
 from calibration.production.flags import inbox, raising
 from calibration.production.flags.forms import AcceptForm, BulkForm, CaseForm
@@ -21,6 +22,7 @@ _MOST_TO_MERGE_INTO = 50
 
 
 @page(Can.ENTER)
+@require_safe
 @through_window
 def flags(request: PageRequest, window: Window) -> HttpResponse:
     judge, reads, in_sight = window.judge, request.actor.can(Can.READ), window.flags()

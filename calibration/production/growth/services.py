@@ -66,7 +66,7 @@ def mistakes(door: Door, judge: Judge) -> QuerySet[Any]:
 
 
 def with_history(door: Door, judge: Judge, entries: Iterable[Entry]) -> list[Any]:
-    """Give each its `fields`, the `misses` of each version and its `accepted` flags, and record that they were shown."""
+    """Give each its `fields`, each version's `misses` and its `accepted` flags, and record that they were shown."""
     shown: list[Any] = list(entries)
     misses: defaultdict[int, dict[int, dict[str, Any]]] = defaultdict(dict)
     columns = ("record__calibration__judge_version__number", "record__calibration__number", "value", "reference")
@@ -77,7 +77,7 @@ def with_history(door: Door, judge: Judge, entries: Iterable[Entry]) -> list[Any
     for entry in shown:
         entry.fields, entry.misses = entry.item.fields_in(entry.set.fields), list(misses[entry.pk].values())
         entry.accepted = [flag for flag in flags if flag.entry_id == entry.pk]
-    door.note(dict.fromkeys(Shown, [entry.item.origin for entry in shown]))
+    door.note({what: [entry.item.origin for entry in shown] for what in Shown})
     return shown
 
 

@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_safe
 
 from calibration.production.copying import edit_row
 from calibration.production.flags.raising import flag_row
@@ -23,6 +24,7 @@ from registry.web.pages import PageRequest, asked_number, button, form_page, pag
 
 
 @page(Can.ENTER)
+@require_safe
 @through_window
 def rows(request: PageRequest, window: Window) -> HttpResponse:
     judge, found = window.judge, reviewing.RowFilter(request.GET, reviewing.newest_first(window))

@@ -56,7 +56,7 @@ def _approval(version: JudgeVersion) -> Decision:
 def check(lease: Lease) -> None:
     version, now = JudgeVersion.objects.get(pk=lease.job.target), timezone.now()
     approval, recent = _approval(version), population(version).filter(at__gte=now - WINDOW)
-    findings, unfamiliar = [_unseen_slices(approval, recent)], []
+    findings, unfamiliar = [_unseen_slices(approval, recent)], list[int]()
     baseline = Baseline.objects.filter(decision=approval).first() or _baseline(approval)
     if baseline and (later := recent.filter(at__gt=baseline.until)).count() >= LEAST_ROWS:
         in_text, unfamiliar = _text(baseline, later)

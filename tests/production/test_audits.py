@@ -1,0 +1,95 @@
+from datetime import timedelta
+from random import Random
+
+from django.utils import timezone
+
+from calibration.decisions.standing import standing
+from calibration.production.models import Audit, ProductionRow, Stream
+from calibration.production.upkeep import look_after_streams
+from labelling.queue.claiming import next_task
+from labelling.queue.planning import plan_labelling
+from tests.production.making import approved_judge, label_all, sent
+
+
+def released(client, live, **draw):
+    assert client.post(live.audits, draw).status_code == 201
+    assert client.post(f"{live.audits}1/release/").json()["state"] == "labelling"
+    return Audit.objects.get().set
+
+
+def test_an_audit_corrects_the_rate_and_turns_the_gate(live, sender, api, owner, labeller):
+    client = api(owner)
+    sender.post(live.rows, {"rows": [*sent(100), *sent(80, start=100, answer="Bad"), *sent(20, "fail", 200, "Bad")]})
+    unknown = client.get(live.rate).json()["latest"]
+    assert (unknown["raw"], unknown["estimate"]) == (0.9, None) and "random sample" in unknown["remark"]
+    target = released(client, live, size=40, seed=3)
+    ids = list(ProductionRow.objects.order_by("id").values_list("pk", flat=True))
+    assert set(Audit.objects.get().draws.values_list("row", flat=True)) == set(Random(3).sample(ids, 40))
+    plan_labelling(owner, target, labels=1)
+    assert label_all(labeller, target) == 40
+    Stream.objects.update(next_drift_check=timezone.now() + timedelta(days=1))
+    look_after_streams()
+    estimate = client.get(live.rate).json()["latest"]["estimate"]
+    assert estimate["low"] < 0.5 < estimate["high"] < 0.9
+    calibration = live.judge.calibrations.latest("number")
+    assert (calibration.split, calibration.bar_version) == ("audit", live.record.calibration.bar_version)
+    assert calibration.record.summary["tuned_rows"] == 0
+    assert standing(live.version).state == "stale"
+
+
+def test_a_drawn_row_stays_though_flagged_and_no_flag_brings_one_in(live, sender, api, owner, labeller):
+    client = api(owner)
+    sender.post(live.rows, {"rows": [*sent(9), *sent(start=9, answer="Bad")]})
+    for case in ({"key": "p9"}, {"item": {"answer": "Bad, elsewhere"}, "verdict": "pass"}):
+        flag = sender.post(live.flags, case | {"label": "fail", "why": "Wrong."}).json()["id"]
+        client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"})
+    label_all(labeller, released(client, live, size=50))
+    audit = client.get(f"{live.audits}1/").json()
+    assert (audit["size"], audit["not_fresh"], audit["rate"]["labels"]) == (10, 1, 10)
+    assert audit["rate"]["estimate"]["value"] == 0.9
+
+
+def test_verdicts_and_blind_labels_never_meet(live, sender, api, owner, reviewer, auditor, page):
+    sender.post(live.rows, {"rows": sent(10)})
+    seen = api(reviewer).get(live.rows, {"q": "reply 3"}).json()["results"][0]
+    target = released(api(owner), live)
+    assert label_all(reviewer, target) == 9
+    assert (api(reviewer).get(live.rows).json()["count"], api(auditor).get(live.rows).json()["count"]) == (0, 10)
+    assert page(reviewer).get(ProductionRow.objects.get(pk=seen["id"]).get_absolute_url()).status_code == 404
+
+    # Once the sample is revealed, only a task still hides a row, and every copy of its text.
+    target.entries.update(revealed=1)
+    sender.post(live.rows, {"rows": [row | {"id": f"again-{row['id']}"} for row in sent(10)]})
+    held = next_task(owner, target.project, target).item.private
+    shown = [row["item"] for row in api(owner).get(live.rows).json()["results"]]
+    assert len(shown) == 18 and held not in shown
+    assert label_all(owner, target) == 1
+
+
+def test_a_scheduled_sample_is_drawn_masked_and_announced(live, sender, api, owner):
+    sender.post(live.rows, {"rows": sent(12, answer="Call +44 20 7946 0958 for a")})
+    api(owner).post(live.settings, {"audit_every_days": 7, "audit_size": 10, "audit_unattended": True})
+    Stream.objects.update(next_audit=timezone.now(), next_drift_check=timezone.now() + timedelta(days=1))
+    look_after_streams()
+    assert Audit.objects.get().set.entries.filter(item__content__contains="[phone]").count() == 10
+    assert "Audit 1" in owner.notices.get().text
+
+
+def test_rows_drawn_within_labels_allow_rogan_gladen(owner, project, sender, api):
+    live = approved_judge(owner, project, sampled="within-label")
+    sender.post(live.rows, {"rows": [*sent(74), *sent(26, "fail", 74)]})
+    latest = api(owner).get(live.rate).json()["latest"]
+    assert (latest["estimator"], round(latest["estimate"]["value"], 6)) == ("Rogan-Gladen", 0.8)
+
+
+def test_drift_asks_for_an_audit_and_leaves_the_gate(live, sender, api, owner, page):
+    client, before = api(owner), (timezone.now() - timedelta(days=1)).isoformat()
+    sender.post(live.rows, {"rows": [*sent(100, time=before), *sent(100, start=100)]})
+    assert [each["drifted"] for each in client.post(live.drift).json()["findings"]] == [False] * 3
+    sender.post(live.rows, {"rows": sent(100, "fail", 200, "Ganz andere Antwort", slices={"topic": "legal"})})
+    found = client.post(live.drift).json()
+    assert [each["drifted"] for each in found["findings"]] == [True] * 3
+    assert all("andere" in row["item"]["answer"] for row in found["unfamiliar"])
+    assert "audit sample" in owner.notices.get().text and standing(live.version).state == "trusted"
+    client.post(f"{live.drift}pick/", {"rows": [found["unfamiliar"][0]["id"]], "set": "answers"})
+    assert live.set.entries.filter(sample__method="hand-picked").count() == 1

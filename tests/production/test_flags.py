@@ -1,0 +1,86 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from calibration.decisions.standing import standing
+from calibration.production.erasing import erase
+from calibration.production.models import Flag
+from calibration.production.private import masked
+from labelling.labels.models import Label
+from tests.making import api_path
+from tests.production.making import label_all, sent
+
+ADDRESS = "ada@home.example"
+
+
+@pytest.fixture
+def flag(live, sender, api, reviewer):
+    sender.post(live.rows, {"rows": sent(answer=f"Mail {ADDRESS}", reasoning=f"Names {ADDRESS}.")})
+    return api(reviewer).post(live.flags, {"key": "p0", "label": "fail", "why": f"Leaks {ADDRESS}."}).json()["id"]
+
+
+def tables_holding(text):
+    with connection.cursor() as cursor:
+        names = connection.introspection.table_names()
+        return [
+            name for name in names if (cursor.execute(f'SELECT * FROM "{name}"'), text in str(cursor.fetchall()))[1]
+        ]
+
+
+def test_an_accepted_flag_grows_the_set_and_starts_a_deadline(live, flag, api, maintainer, reviewer, labeller, project):
+    client, later = api(maintainer), timezone.now() + timedelta(days=16)
+    assert tables_holding(ADDRESS)
+    (accepted,) = client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers", "mask": True}).json()
+    assert tables_holding(ADDRESS) == []
+    entry = live.set.entries.get(pk=accepted["entry"])
+    assert (entry.item.private["answer"], entry.sample.method) == ("Mail [email] reply 0", "flagged")
+    assert standing(live.version, at=later).state == "stale"
+    assert api(reviewer).get(live.flags).json()["results"][0]["state"] == "accepted"
+
+    label_all(maintainer, live.set), label_all(labeller, live.set)
+    given = Label.objects.filter(item=entry.item).values_list("rater__user", "blind")
+    assert dict(given) == {reviewer.user_id: "no", labeller.user_id: "yes"}
+
+    mistakes = api_path(project, "judges", "grader", "mistakes")
+    assert client.get(mistakes, {"now": "unmeasured"}).json()["results"][0]["flags"] == [flag]
+    assert client.post(f"{mistakes}recalibrate/", {"set": "answers"}).status_code == 202
+    assert client.get(mistakes, {"now": "wrong"}).json()["count"] == 7
+    assert standing(live.version, at=later).state == "trusted"
+    growth = client.get(api_path(project, "sets", "answers", "growth")).json()
+    assert [stage["origins"] for stage in growth] == [{"unknown": 60}, {"unknown": 60, "flagged": 1}]
+
+
+def test_overrides_are_flags_grouped_by_reason_and_settled_in_bulk(live, sender, api, maintainer, reviewer):
+    reasons = ["Wrong date, order 12", "wrong date (order 99).", "Rude"]
+    rows = [row | {"override": {"label": "fail", "why": why}} for row, why in zip(sent(3), reasons, strict=True)]
+    assert [sender.post(live.rows, {"rows": rows}).json()["flags"] for _ in range(2)] == [3, 0]
+    client, (first, second, third) = api(maintainer), Flag.objects.order_by("row").values_list("pk", flat=True)
+    assert [group["count"] for group in client.get(f"{live.flags}reasons/").json()] == [2]
+    assert client.post(f"{live.flags}merge/", {"flags": [first, second]}).json()[0]["merged_into"] == first
+    assert client.post(f"{live.flags}dismiss/", {"flags": [second, third], "reason": "Fine."}).status_code == 400
+    assert client.post(f"{live.flags}dismiss/", {"flags": [third], "reason": "Fine."}).json()[0]["reply"] == "Fine."
+    (accepted,) = client.post(f"{live.flags}accept/", {"flags": [first], "set": "answers"}).json()
+    assert live.set.entries.get(pk=accepted["entry"]).state == "unlabelled"
+    assert api(reviewer).get(live.flags).json()["count"] == 0
+
+
+def test_a_case_seen_elsewhere_is_stored_once_and_never_counted(live, sender):
+    case = {"item": {"answer": "Seen in a ticket"}, "verdict": "pass", "label": "fail", "why": "No."}
+    assert len({sender.post(live.flags, case).json()["id"] for _ in range(2)}) == 1
+    assert not live.version.day_counts.exists()
+    assert "said pass too" in sender.post(live.flags, case | {"label": "pass"}).json()["label"][0]
+
+
+def test_erasing_an_item_removes_the_text_that_it_came_from(live, flag, api, sender, owner, project):
+    api(owner).post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"})
+    assert erase([Flag.objects.get().entry.item.origin], project) == 1
+    sender.post(live.rows, {"rows": sent(answer=f"Mail {ADDRESS}")})
+    assert not {"calibration_productionrow", "calibration_flag"} & set(tables_holding(ADDRESS))
+
+
+def test_private_data_is_found_and_ordinary_numbers_are_not():
+    text = "Call +49 30 1234 5678 at 12 Baker Street, key sk-abcdefghijkl1234, card 4111 1111 1111 1111."
+    assert masked([{"content": text}]) == [{"content": "Call [phone] at [address], key [key], card [account]."}]
+    assert masked(plain := "Order 4401 of 2026-01-31 09:30, €1,200.50") == plain
