@@ -9,6 +9,30 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Audit",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("seed", models.PositiveBigIntegerField()),
+                ("since", models.DateTimeField()),
+                ("until", models.DateTimeField()),
+                ("size", models.PositiveIntegerField()),
+                ("population", models.JSONField(help_text="The rows that it was drawn from, counted by verdict.")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("drawn", "Waiting for a check of private data"),
+                            ("labelling", "Being labelled"),
+                            ("labelled", "Labelled"),
+                        ],
+                        default="drawn",
+                        max_length=10,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Bar",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -41,6 +65,15 @@ class Migration(migrations.Migration):
                 ),
                 ("conditions_json", models.TextField()),
                 ("requirements_json", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Baseline",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("until", models.DateTimeField()),
+                ("counts", models.JSONField()),
+                ("words", models.JSONField()),
             ],
         ),
         migrations.CreateModel(
@@ -106,6 +139,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Copy",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("fingerprint", models.CharField(max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DayCount",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                ("value", models.CharField(blank=True, max_length=60)),
+                ("count", models.PositiveBigIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Decision",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -152,6 +201,25 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Draw",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DriftCheck",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField()),
+                ("drifted", models.BooleanField()),
+                (
+                    "findings",
+                    models.JSONField(help_text="A sentence for each of the three signs, and whether it shows drift."),
+                ),
+                ("unfamiliar", models.JSONField(help_text="The ids of the least familiar rows.")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Erasure",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -195,6 +263,46 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Flag",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("label", models.CharField(max_length=60)),
+                ("why", models.TextField(blank=True)),
+                (
+                    "gist",
+                    models.CharField(
+                        blank=True, help_text="The same for reasons that repeat each other.", max_length=32
+                    ),
+                ),
+                (
+                    "override",
+                    models.BooleanField(default=False, help_text="Someone overrode the verdict in the pipeline."),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("accepted", "Accepted"),
+                            ("merged", "Merged"),
+                            ("dismissed", "Dismissed"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("settled", models.DateTimeField(null=True)),
+                ("reply", models.TextField(blank=True, help_text="Why it was dismissed.")),
+                (
+                    "due",
+                    models.CharField(
+                        blank=True, help_text="The last day for measuring the judge on it.", max_length=10
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="GateAnswer",
@@ -317,6 +425,62 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ProductionRow",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(help_text="The sender's id for it, or else a digest.", max_length=200)),
+                (
+                    "as_sent",
+                    models.CharField(
+                        blank=True, help_text="Tells a repeat from a clash. Empty once edited.", max_length=32
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("received", models.DateTimeField()),
+                (
+                    "content",
+                    models.TextField(
+                        blank=True, help_text="The item's fields, in the sender's order. Empty once erased."
+                    ),
+                ),
+                ("fingerprint", models.CharField(blank=True, help_text="Of the text as it was sent.", max_length=64)),
+                ("slices_json", models.TextField(blank=True)),
+                ("outcome", models.CharField(max_length=20)),
+                ("value", models.CharField(blank=True, max_length=60)),
+                ("confidence", models.FloatField(null=True)),
+                ("band", models.CharField(blank=True, max_length=10)),
+                ("reasoning_json", models.TextField(blank=True)),
+                ("trace_id", models.CharField(blank=True, max_length=200)),
+                ("link", models.TextField(blank=True)),
+                (
+                    "route",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("cannot-judge", "The judge could not tell"),
+                            ("no-verdict", "The judge gave no verdict"),
+                            ("out-of-scope", "Outside the approval's scope"),
+                            ("low-confidence", "Low confidence"),
+                            ("safety-rule", "A person checks a safety rule"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("reviewed", models.BooleanField(default=False, help_text="Someone agreed with it or flagged it.")),
+                ("edited", models.BooleanField(default=False)),
+                (
+                    "kept",
+                    models.BooleanField(default=False, help_text="It was flagged or sampled, so it doesn't expire."),
+                ),
+                (
+                    "elsewhere",
+                    models.BooleanField(
+                        default=False, help_text="It came only with a flag, so it enters no count or draw."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Record",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -388,6 +552,13 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Review",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("opinion", models.CharField(choices=[("agree", "Agree"), ("unsure", "Unsure")], max_length=10)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -397,6 +568,27 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Sighting",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("fingerprint", models.CharField(max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Stream",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("keep_days", models.PositiveSmallIntegerField(default=30)),
+                ("deadline_days", models.PositiveSmallIntegerField(default=14)),
+                ("audit_every_days", models.PositiveSmallIntegerField(null=True)),
+                ("audit_size", models.PositiveSmallIntegerField(default=100)),
+                ("audit_unattended", models.BooleanField(default=False)),
+                ("next_look", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("next_drift_check", models.DateTimeField(default=django.utils.timezone.now)),
+                ("next_audit", models.DateTimeField(null=True)),
+            ],
         ),
         migrations.CreateModel(
             name="Suggestion",
@@ -460,6 +652,14 @@ class Migration(migrations.Migration):
                 ("cost", models.FloatField(help_text="US dollars. Null where it is unknown.", null=True)),
                 ("seconds", models.FloatField(null=True)),
                 ("invented_quotes", models.PositiveSmallIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="VerdictFile",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200)),
+                ("data", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(

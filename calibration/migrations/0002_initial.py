@@ -1,4 +1,5 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -9,9 +10,38 @@ class Migration(migrations.Migration):
         ("calibration", "0001_initial"),
         ("labelling", "0001_initial"),
         ("registry", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="audit",
+            name="drawn_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
+            ),
+        ),
+        migrations.AddField(
+            model_name="audit",
+            name="judge",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="audits", to="registry.judge"
+            ),
+        ),
+        migrations.AddField(
+            model_name="audit",
+            name="set",
+            field=models.OneToOneField(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="audit", to="labelling.set"
+            ),
+        ),
+        migrations.AddField(
+            model_name="audit",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="audits", to="registry.judgeversion"
+            ),
+        ),
         migrations.AddField(
             model_name="bar",
             name="project",
@@ -94,6 +124,30 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="copy",
+            name="entry",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="labelling.entry"
+            ),
+        ),
+        migrations.AddField(
+            model_name="copy",
+            name="rubric",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.rubric"
+            ),
+        ),
+        migrations.AddField(
+            model_name="daycount",
+            name="version",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="day_counts",
+                to="registry.judgeversion",
+            ),
+        ),
+        migrations.AddField(
             model_name="decision",
             name="event",
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
@@ -113,6 +167,34 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="confirmation",
                 to="calibration.decision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="baseline",
+            name="decision",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="calibration.decision"
+            ),
+        ),
+        migrations.AddField(
+            model_name="draw",
+            name="audit",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="draws", to="calibration.audit"
+            ),
+        ),
+        migrations.AddField(
+            model_name="draw",
+            name="entry",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="draws", to="labelling.entry"
+            ),
+        ),
+        migrations.AddField(
+            model_name="driftcheck",
+            name="version",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.judgeversion"
             ),
         ),
         migrations.AddField(
@@ -166,6 +248,41 @@ class Migration(migrations.Migration):
             name="project",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="facts", to="registry.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="flag",
+            name="entry",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="flags", to="labelling.entry"
+            ),
+        ),
+        migrations.AddField(
+            model_name="flag",
+            name="flagger",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
+            ),
+        ),
+        migrations.AddField(
+            model_name="flag",
+            name="judge",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="flags", to="registry.judge"
+            ),
+        ),
+        migrations.AddField(
+            model_name="flag",
+            name="merged_into",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="duplicates", to="calibration.flag"
+            ),
+        ),
+        migrations.AddField(
+            model_name="flag",
+            name="settled_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
             ),
         ),
         migrations.AddField(
@@ -274,6 +391,43 @@ class Migration(migrations.Migration):
             name="result",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="rows", to="calibration.proberesult"
+            ),
+        ),
+        migrations.AddField(
+            model_name="productionrow",
+            name="judge",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="production_rows",
+                to="registry.judge",
+            ),
+        ),
+        migrations.AddField(
+            model_name="productionrow",
+            name="version",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="production_rows",
+                to="registry.judgeversion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="flag",
+            name="row",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="flags",
+                to="calibration.productionrow",
+            ),
+        ),
+        migrations.AddField(
+            model_name="draw",
+            name="row",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="draw", to="calibration.productionrow"
             ),
         ),
         migrations.AddField(
@@ -388,6 +542,23 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="review",
+            name="member",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="row",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="reviews",
+                to="calibration.productionrow",
+            ),
+        ),
+        migrations.AddField(
             model_name="run",
             name="event",
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
@@ -433,6 +604,30 @@ class Migration(migrations.Migration):
             name="run",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="calibrations", to="calibration.run"
+            ),
+        ),
+        migrations.AddField(
+            model_name="sighting",
+            name="rubric",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.rubric"
+            ),
+        ),
+        migrations.AddField(
+            model_name="sighting",
+            name="user",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="stream",
+            name="judge",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="stream", to="registry.judge"
             ),
         ),
         migrations.AddField(
@@ -511,6 +706,13 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="verdictfile",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.judgeversion"
+            ),
+        ),
+        migrations.AddField(
             model_name="watch",
             name="decision",
             field=models.OneToOneField(
@@ -529,6 +731,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="audit",
+            constraint=models.UniqueConstraint(fields=("judge", "number"), name="one_audit_per_number"),
+        ),
+        migrations.AddConstraint(
             model_name="bar",
             constraint=models.UniqueConstraint(fields=("project", "slug"), name="one_bar_per_slug"),
         ),
@@ -536,9 +742,51 @@ class Migration(migrations.Migration):
             model_name="barversion",
             constraint=models.UniqueConstraint(fields=("bar", "number"), name="one_bar_version_per_number"),
         ),
+        migrations.AddConstraint(
+            model_name="copy",
+            constraint=models.UniqueConstraint(fields=("rubric", "fingerprint", "entry"), name="one_copy"),
+        ),
+        migrations.AddConstraint(
+            model_name="daycount",
+            constraint=models.UniqueConstraint(fields=("version", "day", "value"), name="one_count_per_day"),
+        ),
+        migrations.AddIndex(
+            model_name="productionrow",
+            index=models.Index(fields=["judge", "received", "id"], name="production_by_arrival"),
+        ),
+        migrations.AddIndex(
+            model_name="productionrow",
+            index=models.Index(fields=["version", "at"], name="production_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="productionrow",
+            index=models.Index(
+                condition=models.Q(("reviewed", False), ("route__gt", "")),
+                fields=["judge", "id"],
+                name="production_to_review",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="productionrow",
+            index=models.Index(
+                condition=models.Q(("outcome", "missing")), fields=["version", "id"], name="production_to_judge"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="productionrow",
+            constraint=models.UniqueConstraint(fields=("version", "key"), name="one_production_row_per_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="flag",
+            constraint=models.UniqueConstraint(fields=("row", "flagger"), name="one_flag_per_member"),
+        ),
         migrations.AddIndex(
             model_name="cause",
             index=models.Index(fields=["judge", "item"], name="cause_by_judge"),
+        ),
+        migrations.AddConstraint(
+            model_name="review",
+            constraint=models.UniqueConstraint(fields=("row", "member"), name="one_review_per_member"),
         ),
         migrations.AddConstraint(
             model_name="probe",
@@ -547,6 +795,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="calibration",
             constraint=models.UniqueConstraint(fields=("judge", "number"), name="one_calibration_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="sighting",
+            constraint=models.UniqueConstraint(fields=("rubric", "fingerprint", "user"), name="one_sighting"),
         ),
         migrations.AddConstraint(
             model_name="verdict",

@@ -419,6 +419,12 @@ class Migration(migrations.Migration):
                 ),
                 ("last_used", models.DateTimeField(null=True)),
                 (
+                    "send_only",
+                    models.BooleanField(
+                        default=False, help_text="It sends production verdicts and flags, and no more."
+                    ),
+                ),
+                (
                     "membership",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="tokens", to="registry.membership"
