@@ -9,6 +9,7 @@ from calibration.production.erasing import erase
 from calibration.production.models import Flag
 from calibration.production.private import masked
 from labelling.labels.models import Label
+from labelling.queue.planning import plan_labelling
 from tests.making import api_path
 from tests.production.making import label_all, sent
 
@@ -31,6 +32,7 @@ def tables_holding(text):
 
 def test_an_accepted_flag_grows_the_set_and_starts_a_deadline(live, flag, api, maintainer, reviewer, labeller, project):
     client, later = api(maintainer), timezone.now() + timedelta(days=16)
+    plan_labelling(maintainer, live.set, labels=1)
     assert tables_holding(ADDRESS)
     (accepted,) = client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers", "mask": True}).json()
     assert tables_holding(ADDRESS) == []
@@ -39,7 +41,7 @@ def test_an_accepted_flag_grows_the_set_and_starts_a_deadline(live, flag, api, m
     assert standing(live.version, at=later).state == "stale"
     assert api(reviewer).get(live.flags).json()["results"][0]["state"] == "accepted"
 
-    label_all(maintainer, live.set), label_all(labeller, live.set)
+    assert [label_all(member, live.set) for member in (maintainer, labeller)] == [0, 1]
     given = Label.objects.filter(item=entry.item).values_list("rater__user", "blind")
     assert dict(given) == {reviewer.user_id: "no", labeller.user_id: "yes"}
 

@@ -22,7 +22,13 @@ def test_a_batch_sent_twice_is_stored_once_and_outside_the_history(live, sender,
     reader, events = api(owner), owner.team.events.count()
     batch = {"rows": [*sent(3, reasoning="a\0b"), {"item": {"answer": "No id\0"}, "verdict": False}]}
     assert sender.post(live.rows, batch).json()["stored"] == 4
-    assert sender.post(live.rows, batch).json() == dict(stored=0, repeated=4, to_review=0, to_judge=0, flags=0)
+    assert sender.post(live.rows, batch).json() == {
+        "stored": 0,
+        "repeated": 4,
+        "to_review": 0,
+        "to_judge": 0,
+        "flags": 0,
+    }
     assert [reader.get(live.rate).json()["latest"][name] for name in ("passes", "judged")] == [3, 4]
     assert reader.get(live.rows, {"q": "REPLY 1"}).json()["results"][0]["reasoning"] == "a\0b"
     assert owner.team.events.count() == events

@@ -108,7 +108,9 @@ class Flags(InProduction, Listed):
         if "item" in data:
             flag = raising.flag_case(self.actor, judge, **data)
         else:
-            row = one_of(self.window.rows(), "key", version=self.judge_version(data), key=data["key"])
+            # A pipeline labels nothing and reads nothing here, so it may flag a row that an audit has sealed.
+            rows = judge.production_rows if self.actor.user.is_service else self.window.rows()
+            row = one_of(rows, "key", version=self.judge_version(data), key=data["key"])
             flag = raising.flag_row(self.actor, row, data["label"], data["why"], data["override"])
         return Response(FlagReceiptSerializer(flag).data, 201)
 
