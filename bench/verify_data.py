@@ -2,6 +2,7 @@
 
 import time
 from hashlib import sha256 as hasher
+from typing import Any
 
 from django.db import connection, transaction
 
@@ -15,23 +16,21 @@ from registry.history.canonical import canonical, canonical_bytes, sha256
 from registry.history.chain import head_of
 from registry.history.digests import TableDigest, summarise
 from registry.history.models import Event
-from registry.teams.services import create_project
-from tests.making import make_rubric
-from tests.people import start_team
+from registry.rubrics.models import Rubric
+from registry.teams.models import Membership
 
 ITEMS = 10_000
 
 
-def start() -> None:
-    owner = start_team("Bench")
-    target = fill_set(owner, make_rubric(owner, create_project(owner, "App")), "answers", ITEMS)
+def start(owner: Membership, rubric: Rubric) -> None:
+    target = fill_set(owner, rubric, "answers", ITEMS)
     save_label(owner, target.entries.earliest("id"), Answer("pass", note="It gives the parcel's status."), Blind.YES)
 
 
 @transaction.atomic
 def lengthen(length: int) -> None:
     """Chain copies of the label and its event. Through the service, that would take minutes."""
-    label = Label.objects.values().earliest("id")
+    label: Any = Label.objects.values().earliest("id")
     event = Event.objects.get(pk=label["event_id"])
     last, previous = head_of(event.team)
     numbers = list(range(last + 1, length + 1))
@@ -49,10 +48,10 @@ def lengthen(length: int) -> None:
     insert_columns(Label, **label | {"id": label_ids, "event_id": event_ids})
 
 
-def floor() -> float:
-    """Seconds to read and hash the same rows."""
-    started = time.perf_counter()
+def floor() -> tuple[float, float]:
+    """Seconds, and seconds of CPU, to read and hash the same rows."""
+    started, used = time.perf_counter(), time.process_time()
     for model in (Event, Label, Item):
         for row in model._base_manager.values_list().iterator(2000):
             hasher(canonical_bytes(row)).hexdigest()
-    return time.perf_counter() - started
+    return time.perf_counter() - started, time.process_time() - used

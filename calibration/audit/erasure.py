@@ -110,5 +110,5 @@ def _erase_working_state(project: Project, items: list[int]) -> None:
         Trial.objects.filter(pk__in=[trial.pk for trial in trials if entries.intersection(trial.entries)]),
         Suggestion.objects.filter(record__in=records),
     ):
-        cancel_jobs(Job.objects.filter(pk__in=drafts.values("job")))
+        cancel_jobs(Job.objects.filter(pk__in=drafts.values_list("job", flat=True)))
         drafts.delete()

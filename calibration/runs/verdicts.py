@@ -19,7 +19,7 @@ def imported_run(version: JudgeVersion) -> Run | None:
 
 
 def last_attempts(verdicts: QuerySet[Verdict], item_ids: Sequence[int]) -> dict[Call, Attempt]:
-    found = {}
+    found: dict[Call, Attempt] = {}
     for batch in in_batches(item_ids):
         found |= last_of(verdicts.filter(item__in=among(batch)).order_by("id").values_list(*ATTEMPT_COLUMNS))
     return found

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import Any
 
 from django.db import models
@@ -59,7 +60,7 @@ class Database:
         if not issubclass(model, Evidence):
             return hangs_on_team
         event = Event.objects.filter(pk=OuterRef("event_id"), team=self._team)
-        return Q(Exists(event.filter(number__lte=self.head[0]))) | (hangs_on_team & ~Exists(event))
+        return Q(Exists(event.filter(number__lte=self.head[0]))) | (hangs_on_team & ~Q(Exists(event)))
 
 
 def find_break(team: Team) -> Break | None:
@@ -91,9 +92,9 @@ def _path_to_team(model: type[models.Model]) -> list[Any]:
 
 
 def _paged(rows: QuerySet[Any], columns: Sequence[str], key: str, size: int) -> Iterator[Row]:
-    ordered = rest = rows.order_by(key).values(*columns)
+    ordered = rest = rows.order_by(key).values_list(*columns)
     while page := list(rest[:size]):
-        rest = ordered.filter(**{f"{key}__gt": page[-1][key]})
-        yield from page
+        rest = ordered.filter(**{f"{key}__gt": page[-1][columns.index(key)]})
+        yield from map(dict, map(zip, repeat(columns), page))
         if len(page) < size:
             return

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from registry.history.canonical import canonical_bytes, sha256
@@ -18,9 +19,10 @@ class Layout(NamedTuple):
 
 
 @cache
-def _columns(layout: Layout, version: int) -> tuple[tuple[str, ...], bytes, list[int]]:
+def _columns(layout: Layout, version: int) -> tuple[tuple[str, ...], bytes, list[int], Any]:
     columns = ("id", *layout.chained[version - 1])
-    return columns, canonical_bytes(columns), [place for place, name in enumerate(columns) if name in layout.floats]
+    floats = [place for place, name in enumerate(columns) if name in layout.floats]
+    return columns, canonical_bytes(columns), floats, itemgetter(*columns)
 
 
 class TableDigest:
@@ -28,7 +30,7 @@ class TableDigest:
 
     def __init__(self, layout: Layout, version: int | None = None) -> None:
         self.version, self.count = version or len(layout.chained), 0
-        self.columns, names, self._floats = _columns(layout, self.version)
+        self.columns, names, self._floats, self._values_of = _columns(layout, self.version)
         # The names come first, or a bundle could pass one column off as another.
         self._hash = hashlib.sha256(names)
 
@@ -36,6 +38,9 @@ class TableDigest:
         for row in map(self._spell_floats, rows) if self._floats else rows:
             self._hash.update(canonical_bytes(row))
             self.count += 1
+
+    def add_named(self, row: dict[str, Any]) -> None:
+        self.add((self._values_of(row),))
 
     def _spell_floats(self, row: Sequence[Any]) -> list[Any]:
         # JSON libraries differ in how they write a float, and SQLite drops the sign of a zero.
@@ -51,8 +56,8 @@ class TableDigest:
 
 def summarise(tables: dict[str, TableDigest]) -> dict[str, Any]:
     """What an event says of the evidence that it wrote."""
-    return {
-        "count": sum(table.count for table in tables.values()),
-        "tables": {name: {"count": table.count, "columns": table.version} for name, table in tables.items()},
-        "digest": sha256(canonical_bytes({name: table.hexdigest() for name, table in tables.items()})),
-    }
+    count, described, digests = 0, {}, {}
+    for name, table in tables.items():
+        count += table.count
+        described[name], digests[name] = {"count": table.count, "columns": table.version}, table.hexdigest()
+    return {"count": count, "tables": described, "digest": sha256(canonical_bytes(digests))}

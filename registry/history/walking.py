@@ -129,7 +129,7 @@ class Walk:
             if (digest := tables.get(table)) is None:
                 version = claimed[table]["columns"] if table in claimed else None
                 digest = tables[table] = TableDigest(self.source.layouts[table], version)
-            digest.add([[row[column] for column in digest.columns]])
+            digest.add_named(row)
             if "content" in row or (self.source.text and "digest" in row):
                 self._check_text(table, row, number)
             if (following := next(rows, None)) is None:
