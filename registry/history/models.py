@@ -45,7 +45,9 @@ class Event(AppendOnly):
 
 
 class Evidence(AppendOnly):
-    event = models.ForeignKey(Event, models.PROTECT, related_name="+")
+    # An event is written after its rows. While such a foreign key is open, SQLite searches every table that could
+    # point to each new row, which makes a bulk insert quadratic. Verification finds a row with no event.
+    event = models.ForeignKey(Event, models.PROTECT, related_name="+", db_constraint=False)
 
     chained: ClassVar[list[tuple[str, ...]]]
     """The columns that an event's digest covers, beside the id. For a new column add a list; never edit one."""
