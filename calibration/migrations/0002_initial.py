@@ -66,7 +66,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="barversion",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="calibration",
@@ -78,7 +80,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="calibration",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="calibration",
@@ -107,7 +111,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="cause",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="cause",
@@ -150,7 +156,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="decision",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="decision",
@@ -200,7 +208,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="erasure",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="erasure",
@@ -223,7 +233,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="fact",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="fact",
@@ -302,7 +314,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="gateseal",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="gateseal",
@@ -367,12 +381,16 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="probe",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="proberesult",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="proberesult",
@@ -384,7 +402,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="proberow",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="proberow",
@@ -440,7 +460,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="record",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="probe",
@@ -483,7 +505,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="recordrow",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="recordrow",
@@ -515,7 +539,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="rerun",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="rerun",
@@ -561,7 +587,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="run",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="run",
@@ -675,7 +703,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="verdict",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="verdict",

@@ -16,7 +16,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="adjudication",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="adjudication",
@@ -31,7 +33,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="carryover",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="carryover",
@@ -43,7 +47,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="exposure",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="exposure",
@@ -83,12 +89,16 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="frozenrow",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="item",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="item",
@@ -121,7 +131,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="label",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="label",
@@ -186,7 +198,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="sample",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="frozenrow",
@@ -281,7 +295,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="setversion",
             name="event",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"),
+            field=models.ForeignKey(
+                db_constraint=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.event"
+            ),
         ),
         migrations.AddField(
             model_name="setversion",
