@@ -101,6 +101,18 @@ document.addEventListener("htmx:sendError", ({ detail }) => {
   if (detail.target.id === "progress") setTimeout(() => htmx.trigger(detail.target, "retry"), 2000);
 });
 
+// A secret is the reply to a POST. Reloading should lead on, and not make a second one.
+const onward = document.querySelector(".card:has(#secret) > .actions > a");
+if (onward) history.replaceState(null, "", onward.href);
+
+if (document.getElementById("swagger-ui")) {
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  dark.onchange = () => document.documentElement.classList.toggle("dark-mode", dark.matches);
+  dark.onchange();
+}
+
+addEventListener("beforeprint", () => document.querySelectorAll(".fold").forEach((fold) => (fold.open = true)));
+
 showFields();
 // Going back restores a form's values only after scripts have run.
 addEventListener("pageshow", showFields);

@@ -57,7 +57,7 @@ class GrantForm(PageForm):
             }
             self.fields["tolerated"] = ObjectChoice(
                 {**choices, "": (None, "Never")},
-                label="A verdict goes to a person for its confidence",
+                label="Send a verdict to a person when its confidence is low",
                 initial=next(iter(choices)),
                 required=False,
             )

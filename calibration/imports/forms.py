@@ -14,30 +14,32 @@ from labelling.tables.errors import TableError
 from labelling.tables.limits import LONGEST_NAME
 from labelling.tables.mapping import Mapping
 from registry.rubrics.forms import ScaleForm
-from registry.rubrics.scales import UNCLEAR, Scale
+from registry.rubrics.scales import UNCLEAR, Scale, fold
 from registry.rubrics.services import LONGEST_TEXT
 from registry.web.forms import LongText, PageForm, name_field
 
+_NAMELESS = ("label", "verdict", "score", "rating", "grade")
 _ROLE_CHOICES = [("", "Leave it out"), *((group, list(roles.items())) for group, roles in ROLES.items())]
 
 
 class ColumnsForm(ScaleForm):
     """Cleans into one `choices`. It asks about a rubric and a set only where the import creates them."""
 
-    rubric_name = name_field(label="Name of the rubric")
+    rubric_name = name_field(label="Name of the rubric", help_text="What is being judged, such as “Correct answers”.")
     paragraph = LongText(
         label="What good means",
         max_length=LONGEST_TEXT,
         help_text="Optional for now: what people were asked to look for. You can write it later.",
     )
-    set_name = name_field(label="Name of the set")
+    set_name = name_field(label="Name of the set", help_text="These rows, such as “March tickets”.")
     blind = forms.ChoiceField(
         label="Did people label without seeing a verdict or each other's labels?",
         choices=[(Blind.UNKNOWN, "I don't know"), (Blind.YES, "Yes, they labelled blind"), (Blind.NO, "No")],
     )
     sampled = forms.ChoiceField(label="How were the rows chosen?", choices=Sampling.choices)
     split = forms.ChoiceField(
-        label="Split of rows that name none",
+        label="Split, where the file gives none",
+        help_text="Development rows are for reading and tuning. Held-out rows stay hidden, to measure on.",
         required=False,
         choices=[("", "Development, unless the row is in another already"), *Split.choices],
     )
@@ -64,6 +66,7 @@ class ColumnsForm(ScaleForm):
     def _add_columns(self, guessed: dict[str, Column]) -> None:
         for at, (header, _) in enumerate(self.upload.survey["columns"]):
             column = guessed.get(header, Column())
+            column = column._replace(whose=self._offered_name(column))
             fields = {
                 "role": forms.ChoiceField(label=f"What {header} holds", choices=_ROLE_CHOICES),
                 "whose": forms.CharField(label=f"Whose {header} is", max_length=LONGEST_NAME),
@@ -75,6 +78,18 @@ class ColumnsForm(ScaleForm):
                 self.fields[f"{part}{at}"] = field
             fields["whose"].widget.attrs |= {"placeholder": "Name", "list": "known-names"}
             fields["threshold"].widget.attrs["placeholder"] = "Passes from"
+
+    def _offered_name(self, column: Column) -> str:
+        """A header such as “verdict” names nobody, and a judge's name may be taken under another rubric."""
+        upload, name = self.upload, column.whose
+        if column.role in RATER_ROLES and fold(name) in _NAMELESS:
+            return name if upload.project.team.raters.filter(name__iexact=name).exists() else "Rater"
+        if column.role not in JUDGE_ROLES:
+            return name
+        rubric = upload.rubric.name if upload.rubric else upload.choices.rubric_name
+        if taken := upload.project.judges.filter(name__iexact=name).first():
+            return name if taken.rubric_id == upload.rubric_id else f"{name} on {rubric}"[:LONGEST_NAME]
+        return f"Judge of {rubric}"[:LONGEST_NAME] if fold(name) in _NAMELESS else name
 
     def column_rows(self) -> list[dict[str, Any]]:
         owned = "|".join((*RATER_ROLES, *JUDGE_ROLES))
@@ -130,7 +145,8 @@ class ConfirmForm(PageForm):
         if scale and not upload.set and counts["verdicts"] and (counts["labels"] or counts["adjudications"]):
             presets = [preset for preset in presets_for(scale) if not preset.untouched]
             self.fields["preset"] = forms.ChoiceField(
-                label="What will the judge decide? Fix its bar now, before you see a figure.",
+                label="What will the judge decide?",
+                help_text="This sets its bar: the limits that it must meet. A bar is fixed before you see a figure.",
                 choices=[*((each.key, f"{each.name}. {each.summary}") for each in presets), ("", "Import only.")],
                 widget=forms.RadioSelect,
                 initial=presets[0].key,

@@ -25,7 +25,10 @@ class KeyedRadios(forms.RadioSelect):
 class CauseForm(PageForm):
     kind = forms.ChoiceField(label="Why do they differ?", choices=Cause.Kind.choices, widget=KeyedRadios)
     accepted = forms.BooleanField(
-        label="We knowingly accept this error (A)", required=False, widget=forms.CheckboxInput({"data-key": "a"})
+        label="We knowingly accept this error (A)",
+        required=False,
+        widget=forms.CheckboxInput({"data-key": "a"}),
+        help_text="A false pass counts as explained once it reproduces and you accept it.",
     )
     said_to_reproduce = forms.BooleanField(
         label="We ran it again, and it reproduces (R)", required=False, widget=forms.CheckboxInput({"data-key": "r"})

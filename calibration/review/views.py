@@ -38,6 +38,7 @@ def disagreements(request: PageRequest, slug: str, number: int) -> HttpResponse:
         "groups": grouped(rows),
         "reading": found,
         "first": next((row for row in rows if not row.cause), None),
+        "unexplained": next((row for row in rows if row.needs), None),
         "withheld": len(found.rows) - len(rows),
         "remedies": causes.remedies_for([row.cause for row in rows if row.cause]),
         "kinds": CauseForm.base_fields["kind"].choices,  # type: ignore[attr-defined]

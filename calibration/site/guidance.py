@@ -10,10 +10,11 @@ from django.urls import reverse
 from calibration.decisions.models import Decision
 from calibration.records.discretion import blinded
 from calibration.records.models import Calibration
-from calibration.records.services import with_pins
+from calibration.records.services import RECORD_JOB, with_pins
 from calibration.runs.models import Run
 from calibration.stats.bars import MET
 from labelling.sets.models import Entry
+from registry.jobs.models import Job
 from registry.judges.models import Judge, JudgeVersion
 from registry.rubrics.models import RubricVersion
 from registry.teams.models import Membership, Project
@@ -35,10 +36,12 @@ def upload_url(project: Project, **into: str) -> str:
 def with_progress(judges: QuerySet[Judge]) -> QuerySet[Judge]:
     versions = JudgeVersion.objects.filter(judge=OuterRef("pk")).order_by("-number")
     wordings = RubricVersion.objects.filter(rubric=OuterRef("rubric")).order_by("-number")
+    calibrations = Calibration.objects.filter(judge=OuterRef("pk"))
     return judges.select_related("rubric").annotate(
         newest_id=Subquery(versions.values("pk")[:1]),
         newest_wording=Subquery(wordings.values("pk")[:1]),
-        latest_id=Subquery(Calibration.objects.filter(judge=OuterRef("pk")).order_by("-number").values("pk")[:1]),
+        latest_id=Subquery(calibrations.order_by("-number").values("pk")[:1]),
+        foremost_id=Subquery(calibrations.order_by("-judge_version__number", "-number").values("pk")[:1]),
     )
 
 
@@ -47,9 +50,14 @@ def guided(actor: Membership, project: Project, judges: Iterable[Any]) -> list[A
     listed = list(judges)
     versions = JudgeVersion.objects.annotate(has_run=Exists(Run.objects.filter(judge_version=OuterRef("pk"))))
     newest = versions.in_bulk([judge.newest_id for judge in listed])
-    decided = Exists(Decision.objects.filter(record__calibration=OuterRef("pk")))
-    calibrations = with_pins(Calibration.objects.annotate(decided=decided)).in_bulk(
-        [judge.latest_id or 0 for judge in listed]
+    decisions = Decision.objects.filter(record__calibration=OuterRef("pk")).order_by("-id")
+    marked = Calibration.objects.annotate(
+        decided=Exists(decisions),
+        proposed=Subquery(decisions.values("proposed")[:1]),
+        running=Exists(Job.objects.filter(kind=RECORD_JOB, target=OuterRef("pk"), state__in=Job.OPEN)),
+    )
+    calibrations = with_pins(marked).in_bulk(
+        {pk or 0 for judge in listed for pk in (judge.latest_id, judge.foremost_id)}
     )
     blinded(actor, calibrations.values())
     entries = Entry.objects.filter(set=OuterRef("pk"))
@@ -58,17 +66,20 @@ def guided(actor: Membership, project: Project, judges: Iterable[Any]) -> list[A
     best_sets = {each.rubric_id: each for each in sets.order_by("labelled", "filled", "id")}
     for judge in listed:
         judge.newest, judge.latest = newest[judge.newest_id], calibrations.get(judge.latest_id)
-        judge.step = _next_step(project, judge, best_sets.get(judge.rubric_id))
+        judge.step = _next_step(project, judge, calibrations.get(judge.foremost_id), best_sets.get(judge.rubric_id))
     return listed
 
 
-def _next_step(project: Project, judge: Any, rows: Any) -> Step:
+def _next_step(project: Project, judge: Any, foremost: Any, rows: Any) -> Step:
+    """`foremost` is the last calibration of the highest version that has one. A rerun of an older one may be later."""
     latest, version = judge.latest, judge.newest
     if version.rubric_version_id != judge.newest_wording:
         why = "Its rubric has newer wording than it reads."
         return Step(why, "Use the new wording", project.url("follow-rubric", judge.slug), posts=True)
-    if latest and latest.judge_version_id == version.pk:
-        return _after_calibration(project, judge)
+    if latest and latest.running:
+        return Step("A calibration is under way.", "See its progress", latest.get_absolute_url(), reads=True)
+    if foremost and foremost.judge_version_id == version.pk:
+        return _after_calibration(judge, foremost)
     if not rows or not rows.labelled:
         if rows and rows.filled:
             return Step("Its rows wait for people's labels.", "Label the rows", rows.get_absolute_url())
@@ -80,14 +91,19 @@ def _next_step(project: Project, judge: Any, rows: Any) -> Step:
     return Step(f"Version {version.number} has not been measured.", "Calibrate", project.url("calibrate", judge.slug))
 
 
-def _after_calibration(project: Project, judge: Any) -> Step:
-    latest, number = judge.latest, judge.newest.number
-    if not hasattr(latest, "record"):
-        return Step("A calibration is under way.", "See its progress", latest.get_absolute_url(), reads=True)
-    if latest.decided and latest.record.outcome == MET and judge.live != number:
-        why = f"Version {number} is decided on, and version {judge.live} is marked as in use."
+def _after_calibration(judge: Any, calibration: Any) -> Step:
+    number, address = judge.newest.number, calibration.get_absolute_url()
+    if not hasattr(calibration, "record"):
+        return Step("Its calibration stopped before the end.", "See why", address, reads=True)
+    if calibration.proposed:
+        return Step("A decision waits for a second person.", "Open it", judge.newest.get_absolute_url(), reads=True)
+    met = calibration.record.outcome == MET
+    if calibration.decided and met and judge.live != number:
+        why = f"Version {number} is decided on, but version {judge.live} is marked as in use."
         return Step(why, "Open it", judge.newest.get_absolute_url())
-    why = "It meets its bar." if latest.record.outcome == MET else "Find out where it differs from people."
-    return Step(
-        "It is decided on." if latest.decided else why, "Read the record", latest.get_absolute_url(), reads=True
+    why = (
+        f"Version {number} meets its bar, and waits for a decision."
+        if met
+        else "Find out where it differs from people."
     )
+    return Step("It is decided on." if calibration.decided else why, "Read the record", address, reads=True)

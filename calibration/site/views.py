@@ -31,4 +31,6 @@ def project(request: PageRequest) -> HttpResponse:
     if not request.actor.can(Can.READ):
         return redirect("queue")
     shown = paginate(request, with_progress(request.project.judges.order_by("archived", "name")))
-    return render(request, "project.html", {"page": shown, "judges": guided(request.actor, request.project, shown)})
+    judges = guided(request.actor, request.project, shown)
+    measuring = any(judge.latest and judge.latest.running for judge in judges)
+    return render(request, "project.html", {"page": shown, "judges": judges, "measuring": measuring})

@@ -25,3 +25,8 @@ def probes_of(record: Record) -> list[dict[str, Any]]:
         news = state != UNDECIDED and not any(hasattr(each, "result") and each.result.state == state for each in own)
         listed.append({"kind": kind, "design": DESIGNS[kind], "probes": own, "state": state, "elsewhere": news and why})
     return listed
+
+
+@register.filter
+def any_tried(kinds: list[dict[str, Any]]) -> bool:
+    return any(each["probes"] or each["elsewhere"] for each in kinds)

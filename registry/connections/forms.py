@@ -11,8 +11,11 @@ _LARGEST = 10**9
 
 
 class ConnectionForm(NameForm):
-    provider = forms.ChoiceField(choices=[(key, provider.name) for key, provider in PROVIDERS.items()])
-    url = forms.CharField(label="URL", required=False, max_length=500, help_text="Leave it empty for the usual one.")
+    provider = forms.ChoiceField(
+        choices=[(key, provider.name) for key, provider in PROVIDERS.items()],
+        help_text="For a model on your own machine, choose Ollama, vLLM or Other. They need no key.",
+    )
+    url = forms.CharField(label="URL", required=False, max_length=500)
     key = forms.CharField(
         required=False,
         max_length=LONGEST_KEY,
@@ -42,3 +45,5 @@ class ConnectionForm(NameForm):
         super().__init__(data, initial={name: getattr(connection, name) for name in SETTINGS} if connection else None)
         for name in ("name", "provider") if connection else ("archived",):
             del self.fields[name]
+        if connection:
+            self.fields["url"].help_text = "Leave it empty for the provider's usual one."

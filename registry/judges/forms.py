@@ -41,7 +41,9 @@ def _option_fields() -> dict[str, forms.Field]:
         "system": LongText(max_length=LONGEST_PROMPT),
         "prompt": LongText(rows=8, max_length=LONGEST_PROMPT, help_text="Write {{answer}} for the field “answer”."),
         "verdict_format": forms.ChoiceField(choices=list(VERDICT_FORMATS.items())),
-        "verdict_key": forms.CharField(max_length=200),
+        "verdict_key": forms.CharField(
+            max_length=200, help_text="Where the reply holds its verdict: the JSON key, or how the line starts."
+        ),
         "verdict_type": forms.ChoiceField(choices=list(VERDICT_TYPES.items())),
         "steps": LongText(
             max_length=LONGEST_PROMPT, help_text="Optional, one a line. They are frozen with the version."
@@ -111,7 +113,11 @@ class MethodForm(PageForm):
         self.initial.update(self._initial(method), rubric=rubric, fields=list(method.fields) or usual)
         self.initial["connection"] = judge.connection.slug if judge and judge.connection else None
         if connections and not version:
-            self.initial["basis"] = Basis.CRITERIA.value
+            self.initial["basis"] = _usual_basis(project, rubric).value
+        if known:
+            self.fields["prompt"].help_text = "It can name these fields: " + ", ".join(
+                f"{{{{{name}}}}}" for name in known
+            )
 
     @staticmethod
     def _initial(method: Method) -> dict[str, Any]:
@@ -153,6 +159,15 @@ class MethodForm(PageForm):
         if given["basis"] == Basis.EXTERNAL:
             return list(self.version.method.fields) if self.version else []
         return placeholders(f"{given['system']}\n{given['prompt']}") if given["basis"] == Basis.PROMPT else listed
+
+
+def _usual_basis(project: Project, slug: str) -> Basis:
+    """Criteria where the rubric that the form starts on allows them."""
+    rubrics = project.rubrics.filter(archived=False)
+    rubric = rubrics.filter(slug=slug).first() or rubrics.first()
+    version = rubric.versions.latest("number") if rubric else None
+    fits = version and version.wording.criteria and version.scale.kind in (Kind.PASS_FAIL, Kind.GRADED)
+    return Basis.CRITERIA if fits else Basis.HOLISTIC
 
 
 def _connections(project: Project, judge: Judge | None) -> Any:

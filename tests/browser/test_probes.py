@@ -47,6 +47,7 @@ def test_a_judge_is_probed_and_then_stands_in_for_people(visitor, owner, project
         made = called_judge(owner, project, model, labelled_rows(20, 10))
         visitor.sign_in(owner)
         visitor.visit(make_record(owner, made.version, made.set).get_absolute_url())
+        visitor.page.get_by_role("heading", name="Probes").click()
         visitor.press("Probe for injection")
         visitor.sees("This makes 40 calls")
         visitor.look("probe-form")

@@ -24,6 +24,8 @@ def test_connect_try_run_and_resume(visitor, owner, project):
 
         visitor.press("Register a judge")
         visitor.fill({"Name": "Grader", "Model": MODEL})
+        expect(page.get_by_label("Holistic")).to_be_checked()
+        page.get_by_label("Criteria").check()
         visitor.press("Try it on a few rows")
         visitor.sees("This rubric has no criteria")
         page.get_by_label("Holistic").check()
