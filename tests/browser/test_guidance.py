@@ -20,9 +20,9 @@ def test_plain_headers_name_nobody_and_a_second_file_does_not_clash(visitor, mai
         visitor.sees(f"Judge of {name}, version 1")
 
 
-def test_reloading_a_secret_makes_no_second_one(visitor, owner, team):
+def test_reloading_a_secret_makes_no_second_one(visitor, owner):
     visitor.sign_in(owner)
-    visitor.visit(f"{team.get_absolute_url()}invite/")
+    visitor.visit(f"{owner.team.get_absolute_url()}invite/")
     visitor.fill({"Their email address": "new@acme.example"})
     visitor.press("Make the link")
     visitor.sees("shown only this once")
