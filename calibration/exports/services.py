@@ -1,7 +1,8 @@
 """Exporting. Each export is entered in the history before its first byte, and its rows pass the door as they go."""
 
+import json
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -15,6 +16,7 @@ from labelling.exposure.door import Door
 from labelling.sets.models import Set, SetVersion
 from registry.errors import Refused
 from registry.history.chain import record
+from registry.history.checkpoints import checkpoint
 from registry.judges.models import JudgeVersion
 from registry.teams.models import Membership
 
@@ -25,11 +27,13 @@ class Export(NamedTuple):
     pieces: Iterator[bytes]
     rows: int
     withheld: int
+    checkpoint: dict[str, Any]
 
     def response(self) -> StreamingHttpResponse:
         headers = {
             "Content-Disposition": content_disposition_header(True, self.file_name),
             "Cache-Control": "no-store",
+            "X-Checkpoint": json.dumps(self.checkpoint),
             "X-Rows": self.rows,
             "X-Rows-Withheld": self.withheld,
         }
@@ -70,4 +74,6 @@ def _export(door: Door, sheet: Sheet, kind: str, name: str, what: str) -> Export
         shown = f"an export as {chosen.name} of {what}"
         change.about(door.rubric, shown=shown, rows=sheet.rows, withheld=sheet.withheld, export=f"{name}.{kind}")
     pieces = chosen.write(sheet.headers, sheet.batches)
-    return Export(f"{name}.{kind}", chosen.content_type, pieces, sheet.rows, sheet.withheld)
+    return Export(
+        f"{name}.{kind}", chosen.content_type, pieces, sheet.rows, sheet.withheld, checkpoint(door.actor.team)
+    )

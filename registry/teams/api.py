@@ -31,6 +31,7 @@ class InvitationSerializer(Strict):
     id = serializers.IntegerField(read_only=True)
     email = serializers.EmailField(max_length=254)
     role = serializers.ChoiceField(Role.choices)
+    last_day = serializers.DateField(required=False, write_only=True, help_text="For an auditor: their last day.")
     expires = serializers.DateTimeField(read_only=True)
 
 

@@ -196,6 +196,7 @@ def test_exports_pass_the_door(owner, maintainer, auditor, project, api, rubric,
 
     response = api(maintainer).get(api_path(project, *address, "export", "csv"), headers={"Accept": "text/csv"})
     assert (response["X-Rows"], response["X-Rows-Withheld"], response.getvalue().count(b"\n")) == ("0", "2", 1)
+    assert '"signature"' in response["X-Checkpoint"]
     assert "an export as CSV of" in sentence(owner.team.events.latest("id")) and not seen()
     assert len(objects(download(api(auditor), project, *address))) == 2
     reveal(owner, answers, "held-out")

@@ -4,9 +4,11 @@ from django.conf import settings
 from django.db import transaction
 
 from calibration.records.models import Calibration
+from calibration.site.demo.audit import load_audit
 from calibration.site.demo.labelling import load_labelling
 from calibration.site.demo.model import start_model
 from calibration.site.demo.probes import load_probes, load_staged
+from calibration.site.demo.production import load_production
 from calibration.site.demo.search import load_search
 from calibration.site.demo.steps import start_team
 from calibration.site.demo.support import load_support
@@ -18,7 +20,10 @@ from registry.teams.models import Membership, Team
 from registry.teams.roles import Can, Role
 
 _CONNECTION = "Demo rules (no real model)"
-_TEAMS = {"Support": [load_support, load_probes, load_staged, load_labelling], "Search": [load_search]}
+_TEAMS = {
+    "Support": [load_support, load_probes, load_staged, load_labelling, load_production, load_audit],
+    "Search": [load_search],
+}
 
 
 def prepare() -> list[tuple[str, str]]:
