@@ -9,6 +9,8 @@ from registry.teams.models import Project
 from registry.teams.roles import Can, Role
 from registry.web.pages import PageRequest, page, paginate
 
+_HOMES: dict[str, str] = {Role.LABELLER: "queue", Role.AUDITOR: "audit-home"}
+
 
 def health(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
@@ -18,9 +20,10 @@ def health(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def home(request: PageRequest) -> HttpResponse:
-    if (members := memberships_of(request.user)) and all(member.role == Role.LABELLER for member in members):
-        return redirect("queue")
-    projects = Project.objects.filter(team__in=memberships_of(request.user).values("team"), archived=False)
+    members = memberships_of(request.user)
+    if len(roles := {member.role for member in members}) == 1 and (own := _HOMES.get(roles.pop())):
+        return redirect(own)
+    projects = Project.objects.filter(team__in=members.values("team"), archived=False)
     if len(projects[:2]) == 1:
         return redirect(projects.get())
     return render(request, "home.html")
@@ -29,7 +32,7 @@ def home(request: PageRequest) -> HttpResponse:
 @page(Can.ENTER)
 def project(request: PageRequest) -> HttpResponse:
     if not request.actor.can(Can.READ):
-        return redirect("queue")
+        return redirect(request.project.url("production") if request.actor.can(Can.REVIEW) else "queue")
     shown = paginate(request, with_progress(request.project.judges.order_by("archived", "name")))
     judges = guided(request.actor, request.project, shown)
     measuring = any(judge.latest and judge.latest.running for judge in judges)

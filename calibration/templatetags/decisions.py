@@ -64,6 +64,7 @@ def progress_of_record(record: Record) -> dict[str, Any]:
         "earlier": list(with_pins(earlier)[:_MOST_ATTEMPTS]),
         "loosenings": attempts.loosenings(calibration),
         "versions_tried": attempts.versions_tried(calibration),
+        "replaced": attempts.replaced_verdicts(record),
         "corrected": calibration.set_version.splits[calibration.split]["adjudications"].get("corrected", 0),
     }
 

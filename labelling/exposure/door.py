@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from labelling.exposure.models import Exposure, Shown
 from labelling.items.splits import SEALED
 from registry.history.chain import Change, record
+from registry.prepared import prepared
 from registry.rubrics.models import Rubric
 from registry.subjects import parts
 from registry.teams.access import require
@@ -66,23 +67,29 @@ class Door:
 
 def unseen(member: Membership, rubric: Rubric | int, shown: Shown | None, origins: Collection[int]) -> set[int]:
     """The origins whose labels or verdicts, or with None both, the member has never been shown."""
-    return _outside(origins, user=member.user_id, rubric=rubric, **({"shown": shown} if shown else {}))
+    return _outside(origins, [member.user_id], rubric if isinstance(rubric, int) else rubric.pk, shown)
 
 
 def judged_origins(rubric: Rubric, origins: Collection[int]) -> set[int]:
     """The origins whose verdicts someone has been shown. An auditor's reading spends nothing."""
-    readers = rubric.project.team.memberships.exclude(role=Role.AUDITOR).values("user")
-    return set(origins) - _outside(origins, user__in=readers, rubric=rubric, shown=Shown.VERDICTS)
+    readers = rubric.project.team.memberships.exclude(role=Role.AUDITOR).values_list("user", flat=True)
+    return set(origins) - _outside(origins, list(readers), rubric.pk, Shown.VERDICTS)
 
 
-def _outside(origins: Collection[int], **exposures: Any) -> set[int]:
+@prepared
+def _exposures(users: Any, rubric: Any, lowest: Any, highest: Any) -> Any:
+    near = Exposure.objects.filter(user__in=users, rubric=rubric, last__gte=lowest, first__lte=highest)
+    return near.values_list("first", "last", "shown")
+
+
+def _outside(origins: Collection[int], users: list[int], rubric: int, shown: Shown | None) -> set[int]:
     if not origins:
         return set()
     wanted = sorted(origins)
-    near = Exposure.objects.filter(last__gte=wanted[0], first__lte=wanted[-1], **exposures)
     remaining = set(wanted)
-    for first, last in near.values_list("first", "last"):
-        remaining.difference_update(wanted[bisect_left(wanted, first) : bisect_left(wanted, last + 1)])
+    for first, last, what in _exposures(users, rubric, wanted[0], wanted[-1]):
+        if shown in (None, what):
+            remaining.difference_update(wanted[bisect_left(wanted, first) : bisect_left(wanted, last + 1)])
     return remaining
 
 

@@ -5,6 +5,7 @@ import neither knows of the queue nor waits for it.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -19,6 +20,7 @@ from labelling.sets.services import move_to, wording_for
 from registry.history import bulk
 from registry.history.chain import head_of, lock_team
 from registry.history.models import Event
+from registry.prepared import prepared
 from registry.teams.models import Membership
 from registry.teams.roles import Can
 
@@ -39,13 +41,23 @@ def missing(plan: Plan, entry_id: int, opinions: Opinions, asked: int) -> int:
     return max(0, max(wanted, asked) - opinions.independent)
 
 
+@prepared
+def _kinds_after(team: Any, number: Any) -> Any:
+    return Event.objects.filter(team=team, number__gt=number).values_list("kind")[:_GLANCE]
+
+
+@prepared
+def _entries_of(item: Any, rubric: Any) -> Any:
+    entries = Entry.objects.filter(item=item, set__rubric=rubric)
+    return entries.values_list("pk", "set", "opening", "opening__missing", "opening__asked")
+
+
 def _current_plan(target: Set) -> Plan | None:
     """The plan, where a glance at the history shows that its openings are up to date."""
     plan = getattr(target, "plan", None)
     if not plan or plan.wording_id != target.rubric_version_id:
         return None
-    later = Event.objects.filter(team=target.project.team_id, number__gt=plan.synced)
-    kinds = list(later.values_list("kind", flat=True)[:_GLANCE])
+    kinds = [kind for (kind,) in _kinds_after(target.project.team_id, plan.synced)]
     return plan if len(kinds) < _GLANCE and all(kind in _ROUTINE for kind in kinds) else None
 
 
@@ -125,10 +137,7 @@ def refresh(target: Set, item_id: int) -> None:
 
     An opening that is no nearer to being filled goes to the back, where those who passed it by will meet it again.
     """
-    columns = ("pk", "set", "set__rubric", "opening", "opening__missing", "opening__asked")
-    for pk, set_id, rubric, opening, before, asked in Entry.objects.filter(item=item_id).values_list(*columns):
-        if rubric != target.rubric_id:
-            continue
+    for pk, set_id, opening, before, asked in _entries_of(item_id, target.rubric_id):
         holder = target if set_id == target.pk else sets_in_full().get(pk=set_id)
         opinions = opinions_on(holder.rubric_version, [item_id])[item_id]
         Entry.objects.filter(pk=pk).update(**opinions.tally(holder.rubric_version.scale)._asdict())

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.utils import timezone
 
 from registry.history import bulk
 from registry.history.canonical import canonical, salted_digest, sha256
 from registry.history.digests import GENESIS, TableDigest, summarise
 from registry.history.models import Erasable, Event, Evidence
+from registry.prepared import prepared
 from registry.teams.models import InProject, Membership, Project, Team
 
 E = TypeVar("E", bound=Evidence)
@@ -21,14 +22,21 @@ def subject_key(subject: models.Model) -> str:
     return f"{subject._meta.model_name}:{subject.pk}"
 
 
+@prepared
+def _last_event(team: Any) -> Any:
+    return Event.objects.filter(team=team).order_by("-number").values_list("number", "hash")[:1]
+
+
 def head_of(team: Team) -> tuple[int, str]:
     """The length of a team's history, and the hash of its last entry."""
-    return team.events.order_by("-number").values_list("number", "hash").first() or (0, GENESIS)
+    return next(iter(_last_event(team.pk)), (0, GENESIS))
 
 
 def lock_team(team: Team) -> None:
     """Make the team's other changes wait until this transaction ends."""
-    Team.objects.select_for_update(no_key=True).values_list("pk").get(pk=team.pk)
+    # On SQLite every transaction holds the one write lock from its start.
+    if connection.features.has_select_for_update:
+        Team.objects.select_for_update(no_key=True).values_list("pk").get(pk=team.pk)
 
 
 class Change:

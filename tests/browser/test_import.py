@@ -113,7 +113,7 @@ def test_changed_rows_show_first_and_supersede_on_confirmation(visitor, maintain
     upload(visitor, as_csv(rows))
     expect(visitor.page.get_by_label("Whose label is")).to_have_value("Ann")
     visitor.press("Preview")
-    visitor.sees("The file differs from what is stored")
+    visitor.sees("The file would replace what is stored")
     visitor.look("import-changes")
     visitor.page.get_by_label("Supersede what is stored").check()
     visitor.press("Import")
