@@ -6,7 +6,7 @@ from calibration.records.references import offered
 from calibration.stats.bars import presets_for
 from labelling.items.splits import PURPOSES, Split
 from labelling.labels.counting import mean_the_same
-from labelling.sets.models import SetVersion
+from labelling.sets.models import Entry, SetVersion
 from registry.judges.models import Judge
 from registry.web.forms import ObjectChoice, PageForm
 
@@ -42,7 +42,7 @@ class CalibrationForm(PageForm):
             initial=asked.get("set") or (last and last.set_version.set.slug),
             help_text="A set that has changed is frozen first, as its next version.",
         )
-        held = [split for split in Split if any(each.entries.filter(split=split).exists() for each in sets)]
+        held = [split for split in Split if Entry.objects.filter(set__in=sets, split=split).exists()]
         self.fields["split"] = forms.ChoiceField(
             choices=[(split.value, f"{split.label}. {PURPOSES[split]}") for split in held],
             widget=forms.RadioSelect if len(held) > 1 else forms.HiddenInput,
@@ -75,7 +75,7 @@ class CalibrationForm(PageForm):
                 required=False,
                 help_text="Needed only where judge and labels use different versions of the rubric. It goes on record.",
             )
-            if all(mean_the_same(versions[0].rubric_version, each.rubric_version) for each in sets):
+            if all(mean_the_same(versions[0].rubric_version, each) for each in {one.rubric_version for one in sets}):
                 self.advanced = ("version", "carry_over")
         if not all(each.is_external for each in [*versions, *(one.calibration.judge_version for one in references)]):
             self.fields["cap"] = cap_field("Empty for three times the estimate, and at least $1.")

@@ -32,7 +32,13 @@ _SMALLEST_CAP = 0.0001
 
 def with_pins(calibrations: QuerySet[Calibration]) -> QuerySet[Calibration]:
     """With all that a list shows, and without the bulky result."""
-    pins = ("judge__project__team", "judge_version__rubric_version", "set_version__set", "bar_version__bar")
+    pins = (
+        "judge__project__team",
+        "judge_version__rubric_version",
+        "judge_version__judge",
+        "set_version__set",
+        "bar_version__bar",
+    )
     return calibrations.select_related(*pins, "record", "run", "event__actor").defer("record__result_json")
 
 
