@@ -143,7 +143,7 @@ def test_verdicts_from_the_judges_page_with_a_slow_worker(visitor, maintainer, a
     visitor.visit(version.judge.get_absolute_url())
     visitor.press("Import its verdicts")
     upload(visitor, b"id,verdict\nr0,pass\nr1,fail\n")
-    visitor.sees("Waiting for a worker")
+    visitor.sees("Waiting for its turn")
     visitor.look("import-progress")
     work(sent.pop())
     expect(visitor.page.get_by_label("Whose verdict is")).to_have_value("Grader")
