@@ -97,7 +97,7 @@ def export_timeline(actor: Membership, judge: Judge, events: QuerySet[Event], ki
     signed, chosen = checkpoint(actor.team), FORMATS[kind]
     events = events.filter(number__lte=signed["length"])
     pieces = chosen.write(_HEADERS, _batches(judge, events, canonical(signed)))
-    return Export(f"{judge.slug}-history.{kind}", chosen.content_type, pieces, events.count(), 0).response()
+    return Export(f"{judge.slug}-history.{kind}", chosen.content_type, pieces, events.count(), 0, signed).response()
 
 
 def _batches(judge: Judge, events: QuerySet[Event], signed: str) -> Iterator[list[list[Any]]]:

@@ -15,7 +15,6 @@ from registry.teams.naming import free_name, new_name
 from registry.teams.roles import Can
 
 MOST_CONDITIONS = 100
-_ON_REVIEW = {"release-gate": [Requirement.CAUSES, Requirement.EXPLAINED]}
 
 
 class Terms(NamedTuple):
@@ -24,11 +23,15 @@ class Terms(NamedTuple):
     requirements: Sequence[str] = ()
 
 
+def _on_review(preset: str, scale: Scale) -> list[Requirement]:
+    return [Requirement.CAUSES, *[Requirement.EXPLAINED] * bool(scale.passing)] if preset == "release-gate" else []
+
+
 def preset_terms(key: str, scale: Scale) -> Terms:
     preset = PRESETS[key]
     try:
         return Terms(
-            preset.use, preset.conditions(scale), [Requirement.UNTOUCHED] * preset.untouched + _ON_REVIEW.get(key, [])
+            preset.use, preset.conditions(scale), [Requirement.UNTOUCHED] * preset.untouched + _on_review(key, scale)
         )
     except BarError as error:
         raise Refused(str(error), "preset") from error

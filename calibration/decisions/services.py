@@ -24,6 +24,7 @@ from registry.judges.models import Judge, JudgeVersion
 from registry.teams.access import require
 from registry.teams.models import Membership, Project, Team
 from registry.teams.roles import Can
+from registry.teams.services import people_in
 
 USUAL_DAYS, MOST_DAYS, MOST_OVERRIDE_DAYS = 90, 366, 90
 RERUN_EVERY = timedelta(days=30)
@@ -36,6 +37,8 @@ def needs_second_person(team: Team) -> bool:
 
 def set_policy(actor: Membership, second_person: bool) -> None:
     require(actor, Can.MANAGE)
+    if second_person and people_in(actor.team).filter(role__in=Can.EDIT.roles).count() < 2:
+        raise Refused("Nobody could confirm. Invite a second owner or maintainer first.", "second_person")
     if second_person != needs_second_person(actor.team):
         with recording(actor, "policy.two_people" if second_person else "policy.one_person") as change:
             change.about(actor.team)

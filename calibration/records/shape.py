@@ -105,7 +105,13 @@ def _lean(record: Record, result: Result) -> Part:
         for given, count in enumerate(row):
             gaps[max(-reach, min(reach, given - meant))] += count
     higher, lower = (sum(count for gap, count in gaps.items() if gap * side > 0) for side in (1, -1))
-    leaning = "is more generous" if lean["low"] > 0 else "is harsher" if lean["high"] < 0 else "has no clear lean"
+    leaning = (
+        "is more generous"
+        if lean["low"] > 0
+        else "is harsher"
+        if lean["high"] < 0
+        else "leans no further than chance could explain"
+    )
 
     def label(gap: int) -> str:
         beyond = "≥" if gap > 0 else "≤"

@@ -248,6 +248,7 @@ def _confidence(scale: Scale, result: Result) -> Iterator[str]:
         return
     if result["confidence"]["informative"] is False:
         yield "The judge's confidence tells nothing on these rows: it is not clearly surer when right than when wrong."
+        return
     certified = [each for each in result["confidence"]["certified"] if each["threshold"] is not None]
     if not certified:
         yield "No confidence threshold is certified, so no verdict can go unreviewed on its confidence alone."

@@ -56,7 +56,7 @@ def _apply(actor: Membership, connection: Connection, key: str, settings: dict[s
             raise Refused("A key is plain ASCII on one line. Copy it again.", "key")
         connection.encrypted_key = encrypt(key)
     if provider.needs_key and not connection.has_key:
-        raise Refused(f"{provider.name} needs a key. A changed URL needs it again.", "key")
+        raise Refused(f"{provider.name} needs a key.{' A changed URL needs it again.' * bool(connection.pk)}", "key")
     for name, value in settings.items():
         setattr(connection, name, value)
     connection.save(update_fields=[*SETTINGS, "encrypted_key", "allow_private"] if connection.pk else None)

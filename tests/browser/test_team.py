@@ -98,7 +98,7 @@ def test_the_switcher_reaches_every_project_by_keyboard(visitor, owner, project)
 def test_a_labeller_is_offered_only_what_they_may_open(visitor, labeller, project):
     visitor.sign_in(labeller)
     visitor.visit(project.url("rubrics"))
-    expect(visitor.page.locator(".tabs a")).to_have_text(["Rubrics"])
+    expect(visitor.page.locator(".tabs a")).to_have_text(["Rubrics", "Your queue"])
     visitor.visit(project.url("new-rubric"), status=403)
     visitor.sees("Your role in Acme is labeller")
     visitor.look("403")

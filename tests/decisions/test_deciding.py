@@ -142,3 +142,7 @@ def test_owners_hear_once_that_an_approval_will_end(owner, project, api):
         with days_later(days):
             look_after_approvals()
     assert ["ends on" in notice.text for notice in owner.notices.all()] == [True]
+
+
+def test_one_person_alone_cannot_require_a_second(owner, api):
+    assert api(owner).post("/api/v1/teams/acme/policy/", {"second_person": True}).status_code == 400
