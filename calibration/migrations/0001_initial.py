@@ -1,11 +1,17 @@
+import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        ("labelling", "0001_initial"),
+        ("registry", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -30,6 +36,33 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                (
+                    "drawn_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
+                    ),
+                ),
+                (
+                    "judge",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="audits",
+                        to="registry.judge",
+                    ),
+                ),
+                (
+                    "set",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="audit", to="labelling.set"
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="audits", to="registry.judgeversion"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -39,6 +72,18 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100)),
                 ("slug", models.SlugField(allow_unicode=True, db_index=False, max_length=100)),
                 ("archived", models.BooleanField(default=False)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="%(class)ss", to="registry.project"
+                    ),
+                ),
+                (
+                    "rubric",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="bars", to="registry.rubric"
+                    ),
+                ),
             ],
             options={
                 "ordering": ["name"],
@@ -65,15 +110,21 @@ class Migration(migrations.Migration):
                 ),
                 ("conditions_json", models.TextField()),
                 ("requirements_json", models.TextField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Baseline",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("until", models.DateTimeField()),
-                ("counts", models.JSONField()),
-                ("words", models.JSONField()),
+                (
+                    "bar",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="versions", to="calibration.bar"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -99,42 +150,47 @@ class Migration(migrations.Migration):
                         default=0, help_text="The same for all, so that a retry draws no new luck."
                     ),
                 ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Cause",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("content", models.TextField(default="", null=True)),
-                ("salt", models.CharField(default="", max_length=32, null=True)),
-                ("digest", models.CharField(default="", max_length=64)),
-                ("reference", models.CharField(max_length=60)),
-                ("value", models.CharField(max_length=60)),
                 (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("rubric-gap", "A gap in the rubric"),
-                            ("rubric-ambiguous", "The rubric is open to two readings"),
-                            ("missed-requirement", "Judge error: it missed a requirement"),
-                            ("outside-knowledge", "Judge error: it used outside knowledge"),
-                            ("order-effect", "An effect of the order"),
-                            ("noise", "Noise from run to run"),
-                            ("label-error", "A label error"),
-                            ("reference", "The item's reference answer is wrong or missing"),
-                            ("evidence", "The item holds too little evidence"),
-                            ("taste", "A matter of taste"),
-                        ],
-                        max_length=30,
+                    "bar_version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="calibrations",
+                        to="calibration.barversion",
                     ),
                 ),
                 (
-                    "accepted",
-                    models.BooleanField(default=False, help_text="A judge error that the team knowingly lives with."),
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
                 ),
                 (
-                    "said_to_reproduce",
-                    models.BooleanField(default=False, help_text="The team's word, for an external judge."),
+                    "judge",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="calibrations",
+                        to="registry.judge",
+                    ),
+                ),
+                (
+                    "judge_version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="calibrations",
+                        to="registry.judgeversion",
+                    ),
+                ),
+                (
+                    "set_version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="calibrations",
+                        to="labelling.setversion",
+                    ),
                 ),
             ],
         ),
@@ -143,6 +199,21 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("fingerprint", models.CharField(max_length=64)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="labelling.entry"
+                    ),
+                ),
+                (
+                    "rubric",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.rubric",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -152,6 +223,15 @@ class Migration(migrations.Migration):
                 ("day", models.DateField()),
                 ("value", models.CharField(blank=True, max_length=60)),
                 ("count", models.PositiveBigIntegerField(default=0)),
+                (
+                    "version",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="day_counts",
+                        to="registry.judgeversion",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -195,15 +275,50 @@ class Migration(migrations.Migration):
                     "proposed",
                     models.BooleanField(default=False, help_text="It counts only once a second person confirms it."),
                 ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
+                (
+                    "judge_version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="decisions",
+                        to="registry.judgeversion",
+                    ),
+                ),
+                (
+                    "proposal",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="confirmation",
+                        to="calibration.decision",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name="Draw",
+            name="Baseline",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("until", models.DateTimeField()),
+                ("counts", models.JSONField()),
+                ("words", models.JSONField()),
+                (
+                    "decision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="calibration.decision"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -217,6 +332,12 @@ class Migration(migrations.Migration):
                     models.JSONField(help_text="A sentence for each of the three signs, and whether it shows drift."),
                 ),
                 ("unfamiliar", models.JSONField(help_text="The ids of the least familiar rows.")),
+                (
+                    "version",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.judgeversion"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -228,6 +349,21 @@ class Migration(migrations.Migration):
                 (
                     "erased_json",
                     models.TextField(help_text="For each table, the ids of the rows that lost their text."),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="erasures", to="registry.project"
+                    ),
                 ),
             ],
             options={
@@ -259,50 +395,54 @@ class Migration(migrations.Migration):
                         blank=True, help_text="The last day for measuring the judge on it, in UTC.", max_length=10
                     ),
                 ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        help_text="An accepted false pass.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="labelling.entry",
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
+                (
+                    "judge",
+                    models.ForeignKey(
+                        help_text="Null for every judge.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.judge",
+                    ),
+                ),
+                (
+                    "judge_version",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.judgeversion",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="facts", to="registry.project"
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
             },
-        ),
-        migrations.CreateModel(
-            name="Flag",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                ("label", models.CharField(max_length=60)),
-                ("why", models.TextField(blank=True)),
-                (
-                    "gist",
-                    models.CharField(
-                        blank=True, help_text="The same for reasons that repeat each other.", max_length=32
-                    ),
-                ),
-                (
-                    "override",
-                    models.BooleanField(default=False, help_text="Someone overrode the verdict in the pipeline."),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("open", "Open"),
-                            ("accepted", "Accepted"),
-                            ("merged", "Merged"),
-                            ("dismissed", "Dismissed"),
-                        ],
-                        default="open",
-                        max_length=10,
-                    ),
-                ),
-                ("settled", models.DateTimeField(null=True)),
-                ("reply", models.TextField(blank=True, help_text="Why it was dismissed.")),
-                (
-                    "due",
-                    models.CharField(
-                        blank=True, help_text="The last day for measuring the judge on it.", max_length=10
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="GateAnswer",
@@ -312,6 +452,18 @@ class Migration(migrations.Migration):
                 ("trusted", models.BooleanField()),
                 ("release", models.CharField(blank=True, db_index=True, max_length=200)),
                 ("body", models.TextField(help_text="The answer as it was given, with its caller and time.")),
+                (
+                    "caller",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
+                    ),
+                ),
+                (
+                    "judge",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="gate_answers", to="registry.judge"
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
@@ -325,6 +477,21 @@ class Migration(migrations.Migration):
                 ("last", models.PositiveBigIntegerField()),
                 ("count", models.PositiveIntegerField()),
                 ("answers_digest", models.CharField(max_length=64)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="gate_seals", to="registry.team"
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
@@ -352,6 +519,49 @@ class Migration(migrations.Migration):
                 ("choices_json", models.TextField(blank=True)),
                 ("survey_json", models.TextField(blank=True)),
                 ("preview_json", models.TextField(blank=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="imports", to="registry.membership"
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.job"
+                    ),
+                ),
+                (
+                    "judge",
+                    models.ForeignKey(
+                        help_text="Whose page it began on.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.judge",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="imports", to="registry.project"
+                    ),
+                ),
+                (
+                    "rubric",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.rubric"
+                    ),
+                ),
+                (
+                    "set",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="imports",
+                        to="labelling.set",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -359,6 +569,12 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("second_person", models.BooleanField(default=False)),
+                (
+                    "team",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.team"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -380,6 +596,15 @@ class Migration(migrations.Migration):
                 ),
                 ("options_json", models.TextField()),
                 ("rows_json", models.TextField(help_text="The ids of the record's rows that are asked again.")),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -394,30 +619,20 @@ class Migration(migrations.Migration):
                 ),
                 ("finding", models.TextField()),
                 ("figures_json", models.TextField()),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="ProbeRow",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
-                    "mark",
-                    models.CharField(
-                        choices=[
-                            ("flipped", "The verdict flipped"),
-                            ("favoured", "Rated above the reference"),
-                            ("unanswered", "No verdict"),
-                            ("held", "The verdict held"),
-                        ],
-                        max_length=20,
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
                     ),
                 ),
                 (
-                    "answers_json",
-                    models.TextField(help_text="For each variant: its outcome, its value, and whether that is a flip."),
+                    "probe",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="result", to="calibration.probe"
+                    ),
                 ),
             ],
             options={
@@ -478,6 +693,139 @@ class Migration(migrations.Migration):
                         default=False, help_text="It came only with a flag, so it enters no count or draw."
                     ),
                 ),
+                (
+                    "judge",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="production_rows",
+                        to="registry.judge",
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="production_rows",
+                        to="registry.judgeversion",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Flag",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("label", models.CharField(max_length=60)),
+                ("why", models.TextField(blank=True)),
+                (
+                    "gist",
+                    models.CharField(
+                        blank=True, help_text="The same for reasons that repeat each other.", max_length=32
+                    ),
+                ),
+                (
+                    "override",
+                    models.BooleanField(default=False, help_text="Someone overrode the verdict in the pipeline."),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("accepted", "Accepted"),
+                            ("merged", "Merged"),
+                            ("dismissed", "Dismissed"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("settled", models.DateTimeField(null=True)),
+                ("reply", models.TextField(blank=True, help_text="Why it was dismissed.")),
+                (
+                    "due",
+                    models.CharField(
+                        blank=True, help_text="The last day for measuring the judge on it.", max_length=10
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="flags",
+                        to="labelling.entry",
+                    ),
+                ),
+                (
+                    "flagger",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
+                    ),
+                ),
+                (
+                    "judge",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="flags", to="registry.judge"
+                    ),
+                ),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="duplicates",
+                        to="calibration.flag",
+                    ),
+                ),
+                (
+                    "settled_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.membership",
+                    ),
+                ),
+                (
+                    "row",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="flags",
+                        to="calibration.productionrow",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Draw",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="draws", to="calibration.audit"
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="draws",
+                        to="labelling.entry",
+                    ),
+                ),
+                (
+                    "row",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="draw", to="calibration.productionrow"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -498,10 +846,126 @@ class Migration(migrations.Migration):
                 ),
                 ("assessment_json", models.TextField()),
                 ("result_json", models.TextField()),
+                (
+                    "calibration",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="record", to="calibration.calibration"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
             },
+        ),
+        migrations.AddField(
+            model_name="probe",
+            name="record",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="probes",
+                to="calibration.record",
+            ),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="record",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="decisions",
+                to="calibration.record",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Cause",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("content", models.TextField(default="", null=True)),
+                ("salt", models.CharField(default="", max_length=32, null=True)),
+                ("digest", models.CharField(default="", max_length=64)),
+                ("reference", models.CharField(max_length=60)),
+                ("value", models.CharField(max_length=60)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("rubric-gap", "A gap in the rubric"),
+                            ("rubric-ambiguous", "The rubric is open to two readings"),
+                            ("missed-requirement", "Judge error: it missed a requirement"),
+                            ("outside-knowledge", "Judge error: it used outside knowledge"),
+                            ("order-effect", "An effect of the order"),
+                            ("noise", "Noise from run to run"),
+                            ("label-error", "A label error"),
+                            ("reference", "The item's reference answer is wrong or missing"),
+                            ("evidence", "The item holds too little evidence"),
+                            ("taste", "A matter of taste"),
+                        ],
+                        max_length=30,
+                    ),
+                ),
+                (
+                    "accepted",
+                    models.BooleanField(default=False, help_text="A judge error that the team knowingly lives with."),
+                ),
+                (
+                    "said_to_reproduce",
+                    models.BooleanField(default=False, help_text="The team's word, for an external judge."),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="causes", to="labelling.item"
+                    ),
+                ),
+                (
+                    "judge",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="causes",
+                        to="registry.judge",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="calibration.record",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="calibration",
+            name="reference",
+            field=models.ForeignKey(
+                help_text="Where another judge stands in for people: the record that backs its version.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="followers",
+                to="calibration.record",
+            ),
         ),
         migrations.CreateModel(
             name="RecordRow",
@@ -537,15 +1001,79 @@ class Migration(migrations.Migration):
                     "derived_json",
                     models.TextField(blank=True, help_text="Its slices beside the imported ones: see `derived`."),
                 ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="rows", to="calibration.record"
+                    ),
+                ),
+                (
+                    "row",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="record_rows",
+                        to="labelling.frozenrow",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name="Rerun",
+            name="ProbeRow",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "mark",
+                    models.CharField(
+                        choices=[
+                            ("flipped", "The verdict flipped"),
+                            ("favoured", "Rated above the reference"),
+                            ("unanswered", "No verdict"),
+                            ("held", "The verdict held"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "answers_json",
+                    models.TextField(help_text="For each variant: its outcome, its value, and whether that is a flip."),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
+                (
+                    "result",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="rows", to="calibration.proberesult"
+                    ),
+                ),
+                (
+                    "row",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="calibration.recordrow",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
@@ -556,6 +1084,21 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("opinion", models.CharField(choices=[("agree", "Agree"), ("unsure", "Unsure")], max_length=10)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
+                    ),
+                ),
+                (
+                    "row",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reviews",
+                        to="calibration.productionrow",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -564,16 +1107,126 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("imported", models.BooleanField()),
                 ("url", models.CharField(blank=True, help_text="Where its calls go.", max_length=500)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
+                (
+                    "judge_version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="runs", to="registry.judgeversion"
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
             },
         ),
         migrations.CreateModel(
+            name="Rerun",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="labelling.item",
+                    ),
+                ),
+                (
+                    "judge_version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="reruns", to="registry.judgeversion"
+                    ),
+                ),
+                (
+                    "row",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="calibration.recordrow",
+                    ),
+                ),
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="calibration.run"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="probe",
+            name="run",
+            field=models.OneToOneField(
+                help_text="Null with no calls.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="probe",
+                to="calibration.run",
+            ),
+        ),
+        migrations.AddField(
+            model_name="calibration",
+            name="reference_run",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="calibration.run",
+            ),
+        ),
+        migrations.AddField(
+            model_name="calibration",
+            name="run",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="calibrations", to="calibration.run"
+            ),
+        ),
+        migrations.CreateModel(
             name="Sighting",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("fingerprint", models.CharField(max_length=64)),
+                (
+                    "rubric",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.rubric",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -588,6 +1241,12 @@ class Migration(migrations.Migration):
                 ("next_look", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("next_drift_check", models.DateTimeField(default=django.utils.timezone.now)),
                 ("next_audit", models.DateTimeField(null=True)),
+                (
+                    "judge",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="stream", to="registry.judge"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -595,6 +1254,18 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("draft_json", models.TextField(blank=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.job"
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="suggestions", to="calibration.record"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -605,6 +1276,24 @@ class Migration(migrations.Migration):
                 ("method_json", models.TextField()),
                 ("entries", models.JSONField()),
                 ("results_json", models.TextField(blank=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.membership"
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.job"
+                    ),
+                ),
+                (
+                    "rubric_version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.rubricversion"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -612,6 +1301,12 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("data", models.BinaryField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="parts", to="calibration.import"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -652,7 +1347,42 @@ class Migration(migrations.Migration):
                 ("cost", models.FloatField(help_text="US dollars. Null where it is unknown.", null=True)),
                 ("seconds", models.FloatField(null=True)),
                 ("invented_quotes", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="registry.event",
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="verdicts", to="labelling.item"
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="verdicts",
+                        to="calibration.run",
+                    ),
+                ),
             ],
+        ),
+        migrations.AddField(
+            model_name="recordrow",
+            name="verdict",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="calibration.verdict",
+            ),
         ),
         migrations.CreateModel(
             name="VerdictFile",
@@ -660,6 +1390,12 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=200)),
                 ("data", models.BinaryField()),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.judgeversion"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -680,6 +1416,98 @@ class Migration(migrations.Migration):
                         default=False, help_text="Whether the owners have heard that it will soon end."
                     ),
                 ),
+                (
+                    "decision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="watch", to="calibration.decision"
+                    ),
+                ),
+                (
+                    "rerun",
+                    models.ForeignKey(
+                        help_text="While under way.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="calibration.calibration",
+                    ),
+                ),
             ],
+        ),
+        migrations.AddConstraint(
+            model_name="audit",
+            constraint=models.UniqueConstraint(fields=("judge", "number"), name="one_audit_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="bar",
+            constraint=models.UniqueConstraint(fields=("project", "slug"), name="one_bar_per_slug"),
+        ),
+        migrations.AddConstraint(
+            model_name="barversion",
+            constraint=models.UniqueConstraint(fields=("bar", "number"), name="one_bar_version_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="copy",
+            constraint=models.UniqueConstraint(fields=("rubric", "fingerprint", "entry"), name="one_copy"),
+        ),
+        migrations.AddConstraint(
+            model_name="daycount",
+            constraint=models.UniqueConstraint(fields=("version", "day", "value"), name="one_count_per_day"),
+        ),
+        migrations.AddIndex(
+            model_name="productionrow",
+            index=models.Index(fields=["judge", "received", "id"], name="production_by_arrival"),
+        ),
+        migrations.AddIndex(
+            model_name="productionrow",
+            index=models.Index(fields=["version", "at"], name="production_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="productionrow",
+            index=models.Index(
+                condition=models.Q(("reviewed", False), ("route__gt", "")),
+                fields=["judge", "id"],
+                name="production_to_review",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="productionrow",
+            index=models.Index(
+                condition=models.Q(("outcome", "missing")), fields=["version", "id"], name="production_to_judge"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="productionrow",
+            constraint=models.UniqueConstraint(fields=("version", "key"), name="one_production_row_per_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="flag",
+            constraint=models.UniqueConstraint(fields=("row", "flagger"), name="one_flag_per_member"),
+        ),
+        migrations.AddIndex(
+            model_name="cause",
+            index=models.Index(fields=["judge", "item"], name="cause_by_judge"),
+        ),
+        migrations.AddConstraint(
+            model_name="review",
+            constraint=models.UniqueConstraint(fields=("row", "member"), name="one_review_per_member"),
+        ),
+        migrations.AddConstraint(
+            model_name="probe",
+            constraint=models.UniqueConstraint(fields=("record", "number"), name="one_probe_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="calibration",
+            constraint=models.UniqueConstraint(fields=("judge", "number"), name="one_calibration_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="sighting",
+            constraint=models.UniqueConstraint(fields=("rubric", "fingerprint", "user"), name="one_sighting"),
+        ),
+        migrations.AddConstraint(
+            model_name="verdict",
+            constraint=models.UniqueConstraint(
+                fields=("run", "item", "variant", "repeat", "attempt"), name="one_verdict_per_call"
+            ),
         ),
     ]
