@@ -83,7 +83,9 @@ class ImportSerializer(serializers.Serializer):
     created = serializers.DateTimeField()
     step = serializers.ChoiceField(Import.Step.choices)
     mapping = serializers.DictField(source="stored_choices.mapping", allow_null=True)
-    preview = serializers.DictField(help_text="Counts, what would be superseded, and problems by row and column.")
+    preview = serializers.DictField(
+        help_text="Counts, what would be superseded, problems by row and column, and a `remark` on what a guess left out."
+    )
     job = JobSerializer()
 
 

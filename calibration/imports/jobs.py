@@ -65,7 +65,7 @@ def _read_rows(lease: Lease) -> None:
     choices, scale = upload.choices, upload.scale
     assert scale
     with _refusing():
-        mapping, rows = _rows(lease, upload, scale, report)
+        mapping, rows, remark = _rows(lease, upload, scale, report)
     plan = Plan(upload, mapping, scale, rows, report)
     with lease.finishing():
         require(lease.job.actor, Can.EDIT, upload.project)
@@ -74,7 +74,7 @@ def _read_rows(lease: Lease) -> None:
             if upload.scale != scale:
                 raise Refused("The rubric's scale changed while the file was read. Try again.")
             plan = Plan(upload, mapping, scale, rows, report)
-        preview = plan.preview()
+        preview = plan.preview() | {"remark": remark}
         if plan.comparer:
             plan.comparer.note()
         # Consent covers the changes that the user was shown, and no others.
@@ -94,14 +94,15 @@ def _read_rows(lease: Lease) -> None:
         upload.save()
 
 
-def _rows(lease: Lease, upload: Import, scale: Scale, report: Report) -> tuple[Mapping, list[Row]]:
+def _rows(lease: Lease, upload: Import, scale: Scale, report: Report) -> tuple[Mapping, list[Row], str]:
+    """The text says how the file was read, where the mapping is a guess."""
     table, choices = _open(upload), upload.choices
     mapping, rows = choices.mapping or _guess(upload, table, scale), []
     for row in read_rows(table, mapping, scale, report):
         rows.append(row if row.split or not choices.split else row._replace(split=choices.split))
         if len(rows) % _ROWS_PER_REPORT == 0:
             lease.report(len(rows))
-    return mapping, rows
+    return mapping, rows, "" if choices.mapping else table.remark
 
 
 def _open(upload: Import) -> Table:

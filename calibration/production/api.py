@@ -58,6 +58,10 @@ class InProduction(OfJudge):
 class ProductionSettingsSerializer(Strict):
     keep_days = bounded("keep_days")
     deadline_days = bounded("deadline_days", help_text="For measuring the judge on an accepted false pass.")
+    daily_cap = serializers.FloatField(
+        required=False, allow_null=True, help_text="US dollars a day, for judging rows here. With null there is no cap."
+    )
+    spent_today = serializers.FloatField(read_only=True)
     audit_every_days = bounded("audit_every_days", allow_null=True)
     audit_size = bounded("audit_size")
     audit_unattended = serializers.BooleanField(required=False, help_text="Mask and release scheduled samples.")

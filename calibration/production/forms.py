@@ -7,7 +7,7 @@ from django import forms
 
 from calibration.production.models import ProductionRow
 from calibration.production.private import Path, finds, rewritten, texts_in
-from calibration.production.streams import LIMITS
+from calibration.production.streams import CAPS, LIMITS
 from registry.judges.models import Judge
 from registry.web.forms import LongText, PageForm
 
@@ -45,6 +45,13 @@ class SettingsForm(PageForm):
         "deadline_days",
         "Days to measure the judge on an accepted false pass",
         help_text="After that its approval is stale.",
+    )
+    daily_cap = forms.FloatField(
+        label="US dollars a day for judging rows that come with no verdict",
+        required=False,
+        min_value=CAPS[0],
+        max_value=CAPS[1],
+        help_text="Further rows wait for the next day. Leave it empty for no cap.",
     )
     audit_every_days = bounded(
         "audit_every_days", "Days between audit samples", required=False, help_text="Leave it empty for no schedule."

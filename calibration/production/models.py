@@ -26,9 +26,18 @@ class Stream(models.Model):
     audit_every_days = models.PositiveSmallIntegerField(null=True)
     audit_size = models.PositiveSmallIntegerField(default=100)
     audit_unattended = models.BooleanField(default=False)
+    daily_cap = models.FloatField(null=True, default=10, help_text="US dollars a day, for judging rows here.")
+    spent_on = models.DateField(null=True)
+    spent = models.FloatField(default=0)
+    priced_calls = models.PositiveBigIntegerField(default=0)
+    expired_before = models.DateTimeField(null=True, help_text="Of the rows received earlier, some were deleted.")
     next_look = models.DateTimeField(default=timezone.now, db_index=True)
     next_drift_check = models.DateTimeField(default=timezone.now)
     next_audit = models.DateTimeField(null=True)
+
+    @property
+    def spent_today(self) -> float:
+        return self.spent if self.spent_on == timezone.now().date() else 0.0
 
 
 class Route(models.TextChoices):

@@ -17,7 +17,8 @@ from registry.teams.models import Membership
 from registry.teams.roles import Can
 
 LIMITS = {"keep_days": (1, 3650), "deadline_days": (1, 90), "audit_every_days": (1, 366), "audit_size": (10, 1000)}
-SETTINGS = (*LIMITS, "audit_unattended")
+CAPS = (0.01, 100_000)
+SETTINGS = (*LIMITS, "audit_unattended", "daily_cap")
 
 
 def stream_of(judge: Judge) -> Stream:
@@ -26,7 +27,7 @@ def stream_of(judge: Judge) -> Stream:
 
 def configure(actor: Membership, judge: Judge, **settings: Any) -> Stream:
     require(actor, Can.EDIT, judge.project)
-    for name, (least, most) in LIMITS.items():
+    for name, (least, most) in (*LIMITS.items(), ("daily_cap", CAPS)):
         if settings.get(name) is not None and not least <= settings[name] <= most:
             raise Refused(f"Give a number from {least} to {most:,}.", name)
     with record(actor, "production.configured") as change:
@@ -35,13 +36,17 @@ def configure(actor: Membership, judge: Judge, **settings: Any) -> Stream:
             stream.next_audit = timezone.now() + timedelta(days=every) if every else None
         for name, value in settings.items():
             setattr(stream, name, value)
-        stream.save()
+        # The scheduler and the workers write the other columns.
+        stream.save(update_fields=[*settings, "next_audit"] if stream.pk else None)
         change.about(judge, **settings)
     return stream
 
 
 def expiry_line(judge: Judge) -> datetime:
-    return timezone.now() - timedelta(days=stream_of(judge).keep_days)
+    """A longer keeping period doesn't move it back over rows that are gone."""
+    stream = stream_of(judge)
+    line = timezone.now() - timedelta(days=stream.keep_days)
+    return max(line, stream.expired_before or line)
 
 
 def population(version: JudgeVersion) -> QuerySet[ProductionRow]:

@@ -1,7 +1,7 @@
 """What is done for each judge by the clock: expiry, scheduled audits, calibrating labelled ones, and drift."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from calibration.production.audits import services as audits
 from calibration.production.models import Audit, ProductionRow, Sighting, Stream
+from calibration.production.rows.judging import resume_judging
 from calibration.production.streams import approval_of, expiry_line
 from calibration.production.trends.drifting import start_check
 from registry.errors import Refused
@@ -40,6 +41,10 @@ def _look(stream: Stream) -> None:
         return
     owner = people_in(judge.project.team).filter(role=Role.OWNER).earliest("id")
     live = judge.versions.get(number=judge.live)
+    if stored.filter(spent_on__lt=now.date()).update(spent_on=None):
+        # Rows may have waited for a new day's cap.
+        with suppress(Refused):
+            resume_judging(owner, judge)
     for audit in judge.audits.filter(state=Audit.State.LABELLING):
         if audit.set and audits.is_labelled(audit.set):
             Audit.objects.filter(pk=audit.pk).update(state=Audit.State.LABELLED)
@@ -55,11 +60,12 @@ def _look(stream: Stream) -> None:
 
 
 def _expire(judge: Judge) -> int:
-    old = ProductionRow.objects.filter(judge=judge, received__lt=expiry_line(judge), kept=False)
+    old = ProductionRow.objects.filter(judge=judge, received__lt=(line := expiry_line(judge)), kept=False)
     if not (found := dict(old.values_list("pk", "fingerprint")[:_EXPIRED_AT_ONCE])):
         return 0
     with transaction.atomic():
         lock_team(judge.project.team)
+        Stream.objects.filter(judge=judge).update(expired_before=line)
         old.filter(pk__in=found).only("pk").delete()
         sightings = Sighting.objects.filter(rubric=judge.rubric_id, fingerprint__in=found.values())
         if seen := set(sightings.values_list("fingerprint", flat=True)):

@@ -12,7 +12,7 @@ from labelling.exposure.models import Shown
 from labelling.items.matching import match_items
 from labelling.items.models import Item
 from labelling.labels.counting import Opinions, Ruling, Vote, note_content, opinions_on, tally
-from labelling.labels.models import Adjudication, Blind, Label
+from labelling.labels.models import Adjudication, Blind, Label, Rater
 from labelling.labels.raters import imported_raters
 from labelling.sets.discretion import WITHHELD, Comparer
 from labelling.sets.models import Entry, Sample, Set
@@ -25,9 +25,14 @@ from registry.history import bulk
 from registry.history.canonical import canonical, canonical_bytes
 from registry.history.chain import Change
 from registry.history.models import Evidence
+from registry.rubrics.scales import fold
 from registry.teams.models import Membership, Project
 
 MOST_EXAMPLES = 100
+_NOT_THEIRS = (
+    "A rater of this name gave this row another label here, which a file can't change. "
+    "Empty the cell or, if this is someone else, give the column another name."
+)
 
 
 class Details(NamedTuple):
@@ -77,7 +82,7 @@ class Addition:
             self.changes.add("text", rows[place])
         self.raters = imported_raters(project.team, [rater.name for rater in mapping.raters])
         self._plan_entries(target, report)
-        self._plan_opinions(target)
+        self._plan_opinions(target, report)
 
     def counts(self) -> dict[str, int]:
         return {
@@ -110,8 +115,11 @@ class Addition:
             fingerprint = self.unchanged[place].fingerprint if place in self.unchanged else row.fingerprint
             wanted.append(Wanted(fingerprint, item and item.id, row.group, row.split))
         self.places, conflicts = place_rows(target.rubric if target else None, wanted)
+        # An audit may have drawn a text since it was placed here, which doesn't move it.
+        splits = dict(target.entries.values_list("item", "split")) if target and conflicts and stored else {}
         for place, reason in sorted(conflicts.items()):
-            report.add(self.rows[place].number, self.mapping.split, reason)
+            if place not in self.unchanged or splits.get(self.unchanged[place].id) != self.rows[place].split:
+                report.add(self.rows[place].number, self.mapping.split, reason)
 
     def _merged(self, row: Row, stored: Details) -> Details:
         slices, ranks = orjson.loads(stored.slices_json or "{}"), orjson.loads(stored.ranks_json or "{}")
@@ -122,7 +130,7 @@ class Addition:
                 self.changes.add("detail", row, column)
         return Details(row.group or stored.group, _stored(slices | row.slices), _stored(ranks | row.ranks))
 
-    def _plan_opinions(self, target: Set | None) -> None:
+    def _plan_opinions(self, target: Set | None, report: Report) -> None:
         labelled = [
             item for place, item in self.unchanged.items() if self.rows[place].labels or self.rows[place].reference
         ]
@@ -134,11 +142,24 @@ class Addition:
         nothing = Opinions()
         others_votes = self.by_others(Label, [vote.id for each in stored.values() for vote in each.votes.values()])
         others_rulings = self.by_others(Adjudication, [each.ruling.id for each in stored.values() if each.ruling])
+        namesakes = self._namesakes() if stored else []
         for place, row in enumerate(self.rows):
             before = stored.get(self.unchanged[place].id, nothing) if place in self.unchanged else nothing
             for rater, value, note in row.labels:
                 column, vote = self.mapping.raters[rater].label, before.votes.get(self.raters[rater].pk)
-                if vote and vote.id in others_votes and self.withholds(Shown.LABELS, place, column):
+                if (
+                    not vote
+                    and before.votes
+                    and (own := [before.votes[pk] for pk in namesakes[rater] if pk in before.votes])
+                ):
+                    hidden = (
+                        self.comparer
+                        and own[0].id in others_votes
+                        and not self.comparer.admits(Shown.LABELS, self.unchanged[place])
+                    )
+                    if not hidden and own[0].value != value:
+                        report.add(row.number, column, _NOT_THEIRS)
+                elif vote and vote.id in others_votes and self.withholds(Shown.LABELS, place, column):
                     self.labels.append((place, rater, value, _note_to_keep(vote, value, note)))
                 elif self._is_news(vote, value, note, row, column):
                     self.labels.append((place, rater, value, note))
@@ -150,6 +171,14 @@ class Addition:
                 self.rulings.append(place)
             elif self._is_news(ruling, row.reference, row.reference_note, row, column):
                 self.rulings.append(place)
+
+    def _namesakes(self) -> list[list[int]]:
+        """For each column, the stored raters that an export gives that name. Their labels must not count twice."""
+        named: defaultdict[str, list[int]] = defaultdict(list)
+        for rater in Rater.objects.filter(team=self.project.team).select_related("user"):
+            for name in (str(rater), f"{rater} (rater {rater.pk})"):
+                named[fold(name)].append(rater.pk)
+        return [named[fold(rater.name)] for rater in self.mapping.raters]
 
     def by_others(self, model: type[Evidence], ids: list[int]) -> set[int]:
         return self.comparer.by_others(model, ids) if self.comparer else set()

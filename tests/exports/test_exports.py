@@ -14,6 +14,9 @@ from calibration.imports.services import Destination, begin_import
 from calibration.site.cli import main
 from labelling.exposure.door import unseen
 from labelling.exposure.models import Shown
+from labelling.labels.models import Blind
+from labelling.queue.answers import Answer
+from labelling.queue.services import save_label
 from labelling.sets.services import reveal
 from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
 from registry.history.wording import sentence
@@ -227,3 +230,16 @@ def test_refusals(owner, project, api, answers, monkeypatch):
     pdf, xlsx = (api(owner).get(api_path(project, "sets", "answers", "export", kind)) for kind in ("pdf", "xlsx"))
     assert (pdf.status_code, xlsx.status_code) == (404, 400)
     assert "csv, xlsx, jsonl" in pdf.json()["detail"] and "as CSV" in xlsx.json()["detail"]
+
+
+@pytest.mark.parametrize("namesake", [False, True])
+def test_an_export_adds_no_label_to_its_own_project(owner, labeller, project, api, answers, namesake):
+    import_rows(owner, answers, rows_of((2, "pass", None)), rater=str(labeller.user) if namesake else "Ann")
+    for entry in answers.entries.all():
+        save_label(labeller, entry, Answer("fail", "No."), Blind.YES)
+    data = download(api(owner), project, "sets", "answers")
+    assert {name for name, count in import_file(owner, answers, data).items() if count} == {"rows"}
+    edited = objects(data.replace(b'"fail"', b'"pass"'))
+    assert (
+        "a file can't change" in api(owner).post(api_path(project, "imports"), {"set": "answers", "rows": edited}).text
+    )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from calibration.runs.models import Verdict
 from tests.exports.test_exports import import_file
-from tests.making import make_rubric, make_set
+from tests.making import api_path, make_rubric, make_set
 
 EXPORTS = Path(__file__).parent.parent / "tables" / "exports"
 
@@ -27,3 +27,11 @@ def test_trec_files_in_turn_join_on_the_id(owner, project):
         ("1 c", "1", {}, "0"),
     ]
     assert Verdict.objects.values_list("item__key", "value").get() == ("1 b", "2")
+
+
+def test_the_api_names_the_raters_that_a_guess_leaves_out(owner, project, api):
+    make_set(owner, make_rubric(owner, project))
+    said = ("Ann", "pass"), ("gpt-4o", "fail"), ("rater_7", "pass")
+    rows = [{"id": n, "answer": f"Answer {n}", "rater": who, "label": label} for n in range(3) for who, label in said]
+    reply = api(owner).post(api_path(project, "imports"), {"set": "answers", "rows": rows}).json()
+    assert "a person, a judge or neither" in reply["preview"]["remark"]

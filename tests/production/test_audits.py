@@ -8,6 +8,7 @@ from calibration.production.models import Audit, ProductionRow, Stream
 from calibration.production.upkeep import look_after_streams
 from labelling.queue.claiming import next_task
 from labelling.queue.planning import plan_labelling
+from tests.making import import_rows
 from tests.production.making import approved_judge, label_all, sent
 
 
@@ -45,7 +46,7 @@ def test_a_drawn_row_stays_though_flagged_and_no_flag_brings_one_in(live, sender
         client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"})
     label_all(labeller, released(client, live, size=50))
     audit = client.get(f"{live.audits}1/").json()
-    assert (audit["size"], audit["not_fresh"], audit["rate"]["labels"]) == (10, 1, 10)
+    assert (audit["size"], audit["not_fresh"], audit["rate"]["labels"]) == (10, 0, 10)
     assert audit["rate"]["estimate"]["value"] == 0.9
 
 
@@ -93,3 +94,34 @@ def test_drift_asks_for_an_audit_and_leaves_the_gate(live, sender, api, owner, p
     assert "audit sample" in owner.notices.get().text and standing(live.version).state == "trusted"
     client.post(f"{live.drift}pick/", {"rows": [found["unfamiliar"][0]["id"]], "set": "answers"})
     assert live.set.entries.filter(sample__method="hand-picked").count() == 1
+
+
+def test_a_longer_keeping_period_brings_no_flagged_row_back_into_a_draw(live, sender, api, owner):
+    client = api(owner)
+    sender.post(
+        live.rows, {"rows": [*sent(5, answer="Bad", override={"label": "fail", "why": "No."}), *sent(20, start=5)]}
+    )
+    ProductionRow.objects.update(received=timezone.now() - timedelta(days=3))
+    client.post(live.settings, {"keep_days": 2})
+    Stream.objects.update(next_drift_check=timezone.now() + timedelta(days=1))
+    look_after_streams()
+    client.post(live.settings, {"keep_days": 30})
+    sender.post(live.rows, {"rows": sent(10, start=25)})
+    assert client.post(live.audits, {"size": 50}).json()["size"] == 10
+
+
+def test_a_drawn_mistake_counts_in_the_calibration_though_its_flag_was_accepted(live, sender, api, owner, labeller):
+    client = api(owner)
+    tuned_on = {"id": "old", "item": {"question": "Question 0", "answer": "Answer 0"}, "verdict": "pass"}
+    sender.post(live.rows, {"rows": [*sent(9), *sent(start=9, answer="Bad"), tuned_on]})
+    flag = sender.post(live.flags, {"key": "p9", "label": "fail", "why": "Wrong."}).json()["id"]
+    client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"})
+    label_all(labeller, released(client, live, size=50))
+    client.post(f"{live.audits}1/calibrate/")
+    record = live.judge.calibrations.get(split="audit").record
+    assert (record.rows.count(), record.rows.filter(kind="false-pass").count()) == (10, 1)
+    assert (record.summary["tuned_rows"], client.get(f"{live.audits}1/").json()["not_fresh"]) == (0, 1)
+
+    flagged = live.set.entries.get(sample__method="flagged")
+    import_rows(owner, live.set, [flagged.item.private | {"id": flagged.item.key, "split": "development"}])
+    assert live.set.entries.filter(split="development").count() == 61

@@ -5,12 +5,11 @@ from django.db import connection
 from django.utils import timezone
 
 from calibration.decisions.standing import standing
-from calibration.production.erasing import erase
-from calibration.production.models import Flag
+from calibration.production.models import Flag, ProductionRow, VerdictFile
 from calibration.production.private import masked
 from labelling.labels.models import Label
 from labelling.queue.planning import plan_labelling
-from tests.making import api_path
+from tests.making import api_path, import_rows
 from tests.production.making import label_all, sent
 
 ADDRESS = "ada@home.example"
@@ -75,11 +74,34 @@ def test_a_case_seen_elsewhere_is_stored_once_and_never_counted(live, sender):
     assert "said pass too" in sender.post(live.flags, case | {"label": "pass"}).json()["label"][0]
 
 
-def test_erasing_an_item_removes_the_text_that_it_came_from(live, flag, api, sender, owner, project):
-    api(owner).post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"})
-    assert erase([Flag.objects.get().entry.item.origin], project) == 1
-    sender.post(live.rows, {"rows": sent(answer=f"Mail {ADDRESS}")})
-    assert not {"calibration_productionrow", "calibration_flag"} & set(tables_holding(ADDRESS))
+@pytest.mark.parametrize("way", ["accepted", "imported"])
+def test_an_erased_text_survives_in_no_row_flag_or_waiting_file(
+    transactional_db, live, flag, api, sender, owner, project, way
+):
+    client, (row,) = api(owner), sent(answer=f"Mail {ADDRESS}")
+    traces = {
+        "reasoning": ADDRESS,
+        "trace_id": ADDRESS,
+        "link": f"https://t.example/{ADDRESS}",
+        "slices": {"by": ADDRESS},
+    }
+    sender.post(live.rows, {"rows": [row | traces | {"id": "twin"}, row | {"id": "unjudged"}, *sent(start=1)]})
+    other = sender.post(live.flags, {"key": "twin", "label": "fail", "why": ADDRESS}).json()["id"]
+    client.post(f"{live.flags}dismiss/", {"flags": [other], "reason": f"{ADDRESS} is fine."})
+    ProductionRow.objects.filter(key="unjudged").update(outcome="missing", value="")
+    if way == "accepted":
+        client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"})
+    else:
+        import_rows(owner, live.set, [row["item"] | {"id": "own", "label": "fail"}])
+    VerdictFile.objects.create(version=live.version, name="a.csv", data=f"answer\n{ADDRESS}".encode())
+
+    reply = client.post(api_path(project, "erasures"), {"row": live.set.entries.latest("id").pk, "reason": "Asked"})
+
+    assert reply.status_code == 201
+    sender.post(live.rows, {"rows": [row]})
+    assert tables_holding(ADDRESS) == [] and not VerdictFile.objects.exists()
+    assert ProductionRow.objects.exclude(content="").get().key == "p1"
+    assert "No row waits" in client.post(f"{live.rows}resume/").text
 
 
 def test_private_data_is_found_and_ordinary_numbers_are_not():

@@ -14,7 +14,7 @@ from tests.server import CHECKOUT
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="The example needs curl on PATH.")
-def test_the_examples_end_in_records(live_server, transactional_db, owner, project, tmp_path):
+def test_the_examples_go_from_a_file_to_the_gate_and_a_flag(live_server, transactional_db, owner, project, tmp_path):
     variables = {"JUDGE_REGISTRY_URL": live_server.url, "JUDGE_REGISTRY_TOKEN": create_token(owner, "docs")[1]}
 
     def run(language, *program):
@@ -23,7 +23,8 @@ def test_the_examples_end_in_records(live_server, transactional_db, owner, proje
             [*program, code], env=os.environ | variables, cwd=tmp_path, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stdout + done.stderr
-        return json.loads(done.stdout.splitlines()[-1])
+        return done.stdout.splitlines()
 
-    assert run("sh", "sh", "-ec")["record"]["result"]["figures"]["false_passes"]["value"] == 1
-    assert run("python", sys.executable, "-c") == 0
+    calibration, _, gate, flag = map(json.loads, run("sh", "sh", "-ec")[-4:])
+    assert (calibration["record"]["outcome"], gate["trusted"], flag["state"]) == ("met", True, "open")
+    assert run("python", sys.executable, "-c") == ["trusted", "open"]

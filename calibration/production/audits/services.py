@@ -16,10 +16,11 @@ from calibration.production.streams import LIMITS, approval_of, by_verdict, popu
 from calibration.records.models import Calibration
 from calibration.records.services import calibrate_current_rows, with_pins
 from calibration.stats.bars import USES
+from labelling.exposure.door import sealed
 from labelling.items.splits import Split
 from labelling.labels.counting import State
 from labelling.queue.openings import catch_up
-from labelling.sets.models import Sample, Sampling, Set
+from labelling.sets.models import Entry, Sample, Sampling, Set
 from labelling.sets.services import create_set
 from registry.errors import Refused
 from registry.history.canonical import canonical
@@ -37,7 +38,7 @@ class Progress(NamedTuple):
     labelled: int
     disputed: int
     not_fresh: int
-    """Drawn rows whose text the team had in another split already. They stay in the estimate, not the calibration."""
+    """Drawn rows whose text is held out, or that the version could be tuned on. They count only in the estimate."""
 
 
 def draw(actor: Membership, version: JudgeVersion, size: int, days: int = USUAL_DAYS, seed: int | None = None) -> Audit:
@@ -94,10 +95,24 @@ def release(actor: Membership, audit: Audit, mask: bool = False) -> Set:
         for row, entry in zip(rows, copy_rows(change, actor, rows, target, sample, Split.AUDIT.value), strict=True):
             row.draw.entry = entry
         Draw.objects.bulk_update([row.draw for row in rows], ["entry"])
+        _keep_untuned(target)
         audit.state = Audit.State.LABELLING.value
         audit.save()
         change.about(target, audit=audit.number, edited=sum(row.edited for row in rows))
     return target
+
+
+def _keep_untuned(target: Set) -> None:
+    """A text that entered another split after its row arrived joins the audit split too, as revealed at that time.
+
+    Such texts are mostly accepted flags, so leaving them out would drop the very rows that the judge got wrong.
+    """
+    elsewhere = target.entries.exclude(split=Split.AUDIT).annotate(arrived=Min("draws__row__received"))
+    for pk, text, arrived in elsewhere.values_list("pk", "item__fingerprint", "arrived"):
+        others = Entry.objects.filter(set__rubric=target.rubric_id, item__fingerprint=text).exclude(set=target)
+        first = others.select_related("sample__event").order_by("id").first()
+        if first and first.sample.event.at > arrived and not others.filter(sealed()).exists():
+            Entry.objects.filter(pk=pk).update(split=Split.AUDIT.value, revealed=first.sample.event_id)
 
 
 def _free_name(audit: Audit) -> str:

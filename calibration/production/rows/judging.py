@@ -8,9 +8,10 @@ from calibration.judging.consensus import consensus
 from calibration.judging.failures import PauseRun, StopRun
 from calibration.production.models import WAITING, ProductionRow
 from calibration.production.rows.routing import Router
+from calibration.production.rows.spending import DayBudget
 from calibration.production.rows.storing import count_verdicts
 from calibration.production.streams import approval_of
-from calibration.runs.calling import Ask, Budget, Calling
+from calibration.runs.calling import Ask, Calling
 from calibration.runs.models import answer_columns
 from calibration.runs.runner import calls_for, engine_of, orders_of
 from calibration.runs.turns import Turn, TurnOver, connection_for, taking_turn
@@ -53,8 +54,8 @@ def judge_waiting_rows(lease: Lease) -> None:
     waiting, done = version.production_rows.filter(outcome=WAITING).order_by("id"), lease.job.progress
     with taking_turn(lease) as turn:
         while rows := {row.pk: row for row in waiting[:_ROWS_AT_ONCE]}:
-            calling = _call(turn, version, rows, done)
-            lease.report(done := done + _store(lease, version, rows, calling))
+            calling = _call(turn, version, rows, done, budget := DayBudget(version.judge))
+            lease.report(done := done + _store(lease, version, rows, calling, budget))
             if calling.halt:
                 raise Refused(str(calling.halt)) if isinstance(calling.halt, PauseRun | StopRun) else calling.halt
             if turn.is_over():
@@ -63,8 +64,8 @@ def judge_waiting_rows(lease: Lease) -> None:
         lease.leave(page=version.judge.project.url("production-rows", version.judge.slug))
 
 
-def _call(turn: Turn, version: JudgeVersion, rows: dict[int, ProductionRow], done: int) -> Calling:
-    calling, per_row = Calling(engine_of(version), turn, Budget(None), proven=False), len(calls_for(version, [0]))
+def _call(turn: Turn, version: JudgeVersion, rows: dict[int, ProductionRow], done: int, budget: DayBudget) -> Calling:
+    calling, per_row = Calling(engine_of(version), turn, budget, proven=False), len(calls_for(version, [0]))
     calling.todo.extend(Ask(call, 1, rows[call.item].fields) for call in calls_for(version, list(rows)))
     calling.no_more = True
     calling.start()
@@ -79,7 +80,9 @@ def _call(turn: Turn, version: JudgeVersion, rows: dict[int, ProductionRow], don
     return calling
 
 
-def _store(lease: Lease, version: JudgeVersion, rows: dict[int, ProductionRow], calling: Calling) -> int:
+def _store(
+    lease: Lease, version: JudgeVersion, rows: dict[int, ProductionRow], calling: Calling, budget: DayBudget
+) -> int:
     """A row that lacks a call waits on, and so does one that failed as the endpoint went down."""
     results: defaultdict[int, dict[str, list[Result]]] = defaultdict(lambda: {each: [] for each in orders_of(version)})
     for ask, result in calling.done:
@@ -87,6 +90,7 @@ def _store(lease: Lease, version: JudgeVersion, rows: dict[int, ProductionRow], 
             results[ask.call.item][ask.call.variant].append(result)
     router, stored = Router(approval_of(version)), []
     with lease.writing():
+        budget.book()
         for pk, by_order in results.items():
             row, orders = rows[pk], list(by_order.values())
             if any(len(repeats) < version.method.repeats for repeats in orders):
