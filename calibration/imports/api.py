@@ -84,7 +84,7 @@ class ImportSerializer(serializers.Serializer):
     step = serializers.ChoiceField(Import.Step.choices)
     mapping = serializers.DictField(source="stored_choices.mapping", allow_null=True)
     preview = serializers.DictField(
-        help_text="Counts, what would be superseded, problems by row and column, and a `remark` on what a guess left out."
+        help_text="Counts, what would be superseded, problems by row and column, and a `remark` on a guess."
     )
     job = JobSerializer()
 

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from calibration.production.models import WAITING, Copy, ProductionRow, Sighting
-from calibration.production.private import masked
+from calibration.production.private import masked, taken_out, without
 from calibration.production.rows.checking import checked_item, checked_slices
 from calibration.runs.models import Run, Verdict, answer_columns
 from calibration.runs.verdicts import imported_run
@@ -29,17 +29,24 @@ from registry.teams.models import Membership
 from registry.teams.roles import Can
 
 
-def edit_row(actor: Membership, row: ProductionRow, item: Any = None, slices: Any = None) -> None:
-    """Replace the row's text for good. The judge's reasoning goes too, since it may quote what was taken out."""
+def edit_row(actor: Membership, row: ProductionRow, item: Any = None, slices: Any = None) -> set[str]:
+    """Replace the row's text for good, and return the words taken out.
+
+    The judge's reasoning may quote them, so it goes too. Flags' reasons, which become labels' notes, lose them.
+    """
     require(actor, Can.EDIT, row.judge.project)
     _require_text(row)
     item = row.fields if item is None else checked_item(item)
     slices = row.slices if slices is None else checked_slices(slices)
+    gone = taken_out([row.fields, row.slices], [item, slices])
     if (item, slices) != (row.fields, row.slices):
         row.fields, row.slices, row.reasoning = item, slices, ""
         row.content, row.slices_json = orjson.dumps(item).decode(), canonical(slices) if slices else ""
         row.reasoning_json, row.as_sent, row.edited = "", "", True
         row.save(update_fields=["content", "slices_json", "reasoning_json", "as_sent", "edited"])
+        for pk, why in row.flags.values_list("pk", "why"):
+            row.flags.filter(pk=pk).update(why=without(gone, why))
+    return gone
 
 
 def mask_row(actor: Membership, row: ProductionRow) -> None:

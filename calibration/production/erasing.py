@@ -15,7 +15,7 @@ from registry.teams.models import Project
 
 @transaction.atomic
 def erase(item_origins: Collection[int], project: Project) -> int:
-    """Remove the text of the rows that these items were copied from, of rows that repeat either text, and of their flags.
+    """Remove the text of the rows that these items repeat or were copied from, and of their flags.
 
     Verdicts stay, and so do ids, so that a batch sent again doesn't bring the text back. Returns the number of rows.
     """

@@ -19,6 +19,7 @@ _PRIVATE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PA
 _AROUND = 40
 
 Path = tuple[str | int, ...]
+_WORD = re.compile(r"\w+(?:[.@+-]\w+)*")
 
 
 def texts_in(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
@@ -54,3 +55,13 @@ def finds(value: Any) -> list[dict[str, Any]]:
         for _, text in texts_in(value)
         for found in _PRIVATE.finditer(text)
     ]
+
+
+def taken_out(before: Any, after: Any) -> set[str]:
+    """The names, numbers and addresses that an edit removed: its lost words that are not plain lower case."""
+    old, new = ({word for _, text in texts_in(each) for word in _WORD.findall(text)} for each in (before, after))
+    return {word.casefold() for word in old - new if not (word.isalpha() and word.islower())}
+
+
+def without(words: set[str], text: str) -> str:
+    return _WORD.sub(lambda word: "…" if word[0].casefold() in words else word[0], text)

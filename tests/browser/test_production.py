@@ -44,7 +44,7 @@ def test_a_flag_becomes_a_row_that_the_judge_is_measured_on(new_visitor, owner, 
     editor.look("production-flag")
     editor.fill({"answer": "Write to our colleague."})
     editor.press("Accept")
-    editor.sees("1 still waits for a blind label")
+    editor.sees("1 row still waits for a blind label")
 
     rater.visit(project.url("label"))
     rater.sees("Write to our colleague.")

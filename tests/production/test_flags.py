@@ -108,3 +108,17 @@ def test_private_data_is_found_and_ordinary_numbers_are_not():
     text = "Call +49 30 1234 5678 at 12 Baker Street, key sk-abcdefghijkl1234, card 4111 1111 1111 1111."
     assert masked([{"content": text}]) == [{"content": "Call [phone] at [address], key [key], card [account]."}]
     assert masked(plain := "Order 4401 of 2026-01-31 09:30, €1,200.50") == plain
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_a_name_that_is_edited_out_leaves_the_flaggers_reason_too(live, sender, api, reviewer, maintainer, at_once):
+    sender.post(live.rows, {"rows": sent(answer="Dear Zuleika, your", reasoning="Greets Zuleika.")})
+    flag = (
+        api(reviewer).post(live.flags, {"key": "p0", "label": "fail", "why": "Zuleika's date is wrong."}).json()["id"]
+    )
+    client, edit = api(maintainer), {"item": sent(answer="Dear customer, your")[0]["item"]}
+    if not at_once:
+        client.patch(f"{live.rows}{ProductionRow.objects.get().pk}/", edit)
+    client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"} | (edit if at_once else {}))
+    assert tables_holding("Zuleika") == []
+    assert Label.objects.latest("id").note == "…'s date is wrong."

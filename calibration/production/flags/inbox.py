@@ -12,7 +12,7 @@ from calibration.decisions.services import add_false_pass_deadline
 from calibration.production.copying import copy_rows, edit_row, mask_row
 from calibration.production.flags.raising import gist_of
 from calibration.production.models import Flag
-from calibration.production.private import masked
+from calibration.production.private import masked, without
 from calibration.production.rows.checking import checked_reason
 from calibration.production.streams import stream_of
 from calibration.production.window import Window
@@ -114,8 +114,8 @@ def _open(actor: Membership, judge: Judge, ids: Sequence[int], if_none: str = "C
 
 
 def _tidy(actor: Membership, flag: Flag, mask: bool, why: str | None = None, **edits: Any) -> None:
-    edit_row(actor, flag.row, **edits)
-    flag.why = flag.why if why is None else checked_reason(why, "why")
+    gone = edit_row(actor, flag.row, **edits)
+    flag.why = without(gone, flag.why if why is None else checked_reason(why, "why"))
     if mask:
         mask_row(actor, flag.row)
         flag.why = masked(flag.why)[:LONGEST_NOTE]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from datetime import date
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -89,9 +90,9 @@ def grown_sets(judge: Judge) -> list[dict[str, Any]]:
     found: dict[int, dict[str, Any]] = {}
     for flag in flags.select_related("entry__set").annotate(unlabelled=Q(entry__opening__isnull=False)):
         assert flag.entry
-        each = found.setdefault(flag.entry.set_id, {"set": flag.entry.set, "rows": 0, "unlabelled": 0, "due": ""})
+        each = found.setdefault(flag.entry.set_id, {"set": flag.entry.set, "rows": 0, "unlabelled": 0, "due": None})
         each["rows"], each["unlabelled"] = each["rows"] + 1, each["unlabelled"] + flag.unlabelled
-        each["due"] = min(filter(None, [each["due"], flag.due]), default="")
+        each["due"] = min(filter(None, [each["due"], flag.due and date.fromisoformat(flag.due)]), default=None)
     return list(found.values())
 
 

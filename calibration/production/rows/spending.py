@@ -25,7 +25,7 @@ class DayBudget(Budget):
             if self.unknown:
                 why = "This model's price is unknown, so the daily cap can't be kept. Empty the cap"
             else:
-                why = f"Judging has reached its daily cap of ${self.cap:,.2f}. It goes on at midnight UTC, or raise the cap"
+                why = f"The daily cap of ${self.cap:,.2f} is reached. Rows wait until midnight UTC. Or raise the cap"
             raise PauseRun(f"{why} in the judge's production settings, and resume.") from None
 
     def book(self) -> None:
