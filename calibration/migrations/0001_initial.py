@@ -1238,6 +1238,17 @@ class Migration(migrations.Migration):
                 ("audit_every_days", models.PositiveSmallIntegerField(null=True)),
                 ("audit_size", models.PositiveSmallIntegerField(default=100)),
                 ("audit_unattended", models.BooleanField(default=False)),
+                (
+                    "daily_cap",
+                    models.FloatField(default=10, help_text="US dollars a day, for judging rows here.", null=True),
+                ),
+                ("spent_on", models.DateField(null=True)),
+                ("spent", models.FloatField(default=0)),
+                ("priced_calls", models.PositiveBigIntegerField(default=0)),
+                (
+                    "expired_before",
+                    models.DateTimeField(help_text="Of the rows received earlier, some were deleted.", null=True),
+                ),
                 ("next_look", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("next_drift_check", models.DateTimeField(default=django.utils.timezone.now)),
                 ("next_audit", models.DateTimeField(null=True)),
