@@ -118,11 +118,12 @@ def _check_erasures(report: Report, source: Source, walk: Walk) -> None:
 
 def _check_seals(report: Report, source: Source, walk: Walk) -> None:
     answers, sealed, waiting = source.rows("gateanswer"), 0, 0
+    versions = {(each["judge_id"], each["number"]): each["fingerprint"] for each in _rows(source, "judgeversion")}
     for seal in _rows(source, "gateseal"):
         with _blaming(source, seal):
             digest = hashlib.sha256()
             for _, answer in zip(range(seal["count"]), answers, strict=False):
-                if not (seal["first"] <= answer["id"] <= seal["last"] and _repeats_its_body(answer)):
+                if not (seal["first"] <= answer["id"] <= seal["last"] and _repeats_its_body(answer, versions)):
                     raise Differs(f"the gate answers that it sealed were changed, at gateanswer {answer['id']}")
                 digest.update(f"{answer['body']}\n".encode())
             if digest.hexdigest() != seal["answers_digest"]:
@@ -138,8 +139,10 @@ def _check_seals(report: Report, source: Source, walk: Walk) -> None:
         )
 
 
-def _repeats_its_body(answer: Row) -> bool:
+def _repeats_its_body(answer: Row, fingerprints: dict[tuple[int, int], str]) -> bool:
     given = orjson.loads(answer["body"])
+    if given["version"] and fingerprints.get((answer["judge_id"], given["version"])) != given["fingerprint"]:
+        return False
     same_time = datetime.fromisoformat(str(answer["at"])) == datetime.fromisoformat(given["at"])
     return same_time and (answer["trusted"], answer["release"]) == (given["trusted"], given["asked"]["release"])
 

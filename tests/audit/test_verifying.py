@@ -15,7 +15,7 @@ from registry.history.models import Evidence
 from registry.teams.services import create_project
 from tests.audit.forging import InBundle, InDatabase, files_of, rehash, rewrite
 from tests.decisions.making import GATE
-from tests.making import make_record
+from tests.making import make_judge, make_record, make_rubric
 from tests.runs.making import called_judge
 
 
@@ -57,6 +57,10 @@ def change_an_answer(**columns):
     return forge
 
 
+def move_an_answer(place, made):
+    return change_an_answer(judge_id=made.other.pk)(place, made)
+
+
 def remove_an_answer(place, made):
     place.remove("gateanswer", GateAnswer.objects.latest("id").pk)
     return GateSeal.objects.get().event.number
@@ -75,12 +79,14 @@ FORGERIES = {
     "row under an old event": add_to_an_old_event,
     "gate answer's verdict": change_an_answer(trusted=False),
     "gate answer's text": change_an_answer(body="{}"),
+    "gate answer moved to another judge": move_an_answer,
     "removed gate answer": remove_an_answer,
 }
 
 
 @pytest.mark.parametrize("forgery", FORGERIES)
-def test_a_forgery_is_caught_and_located_in_a_bundle_and_in_the_database(approved, export, command, forgery):
+def test_a_forgery_is_caught_and_located_in_a_bundle_and_in_the_database(approved, owner, export, command, forgery):
+    approved.other = make_judge(owner, make_rubric(owner, approved.set.project, "Tone"), "Other").judge
     for place in (InBundle(export()), InDatabase()):
         number = FORGERIES[forgery](place, approved)
         status, said = command("verify", *place.arguments)
