@@ -12,6 +12,7 @@ BENCHMARKS = {
     "ingest": "ingest",
     "pages": "pages",
     "verify": "verify",
+    "load": "load",
     "coverage": "coverage",
 }
 

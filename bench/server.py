@@ -32,11 +32,12 @@ print(create_token(owner, "bench")[1], *(f"{name}={cookie.value}" for name, cook
 class Bench:
     """Acts as the owner: by token under /api/, and signed in elsewhere. A relative path is under the project's API."""
 
-    def __init__(self, server: Any, sign_in: str = _START_TEAM) -> None:
+    def __init__(self, server: Any, sign_in: str = _START_TEAM, keys: str = "") -> None:
+        """`sign_in` is code that prints a token and a session cookie, unless those `keys` are given."""
         self.server, self.url = server, server.url
         self.python = server.installation.python
         """Run code with Django set up on this installation, and return what it prints."""
-        self.token, self._session = self.python(sign_in).split()
+        self.token, self._session = (keys or self.python(sign_in)).split()
         self._csrf = secrets.token_hex(16)
         self._connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=300)
 
