@@ -116,29 +116,13 @@ def _check_erasures(report: Report, source: Source, walk: Walk) -> None:
         raise Broken(number, f"the text of {table} {pk} is gone, and no erasure is on record")
 
 
-class _Judges:
-    """An answer's judge column is outside its seal, and decides whose log shows it."""
-
-    def __init__(self, source: Source) -> None:
-        versions = {row["id"]: (row["judge_id"], row["fingerprint"]) for row in _rows(source, "judgeversion")}
-        self._versions = set(versions.values())
-        self._decided = {row["id"]: versions.get(row["judge_version_id"]) for row in _rows(source, "decision")}
-
-    def fits(self, judge: int, given: Row) -> bool:
-        named = judge, given["fingerprint"]
-        if given["decision"]:
-            return self._decided.get(given["decision"]) == named
-        return not given["fingerprint"] or named in self._versions
-
-
 def _check_seals(report: Report, source: Source, walk: Walk) -> None:
     answers, sealed, waiting = source.rows("gateanswer"), 0, 0
-    judges = _Judges(source)
     for seal in _rows(source, "gateseal"):
         with _blaming(source, seal):
             digest = hashlib.sha256()
             for _, answer in zip(range(seal["count"]), answers, strict=False):
-                if not (seal["first"] <= answer["id"] <= seal["last"] and _repeats_its_body(answer, judges)):
+                if not (seal["first"] <= answer["id"] <= seal["last"] and _repeats_its_body(answer)):
                     raise Differs(f"the gate answers that it sealed were changed, at gateanswer {answer['id']}")
                 digest.update(f"{answer['body']}\n".encode())
             if digest.hexdigest() != seal["answers_digest"]:
@@ -154,9 +138,9 @@ def _check_seals(report: Report, source: Source, walk: Walk) -> None:
         )
 
 
-def _repeats_its_body(answer: Row, judges: _Judges) -> bool:
+def _repeats_its_body(answer: Row) -> bool:
     given = orjson.loads(answer["body"])
-    if not judges.fits(answer["judge_id"], given):
+    if any(answer[column] != given[column] for column in ("judge_id", "caller_id")):
         return False
     same_time = datetime.fromisoformat(str(answer["at"])) == datetime.fromisoformat(given["at"])
     return same_time and (answer["trusted"], answer["release"]) == (given["trusted"], given["asked"]["release"])

@@ -192,6 +192,8 @@ class GateAnswerSerializer(serializers.Serializer):
     scope = serializers.DictField(allow_null=True)
     asked = serializers.DictField()
     caller = serializers.CharField()
+    caller_id = serializers.IntegerField()
+    judge_id = serializers.IntegerField()
     at = serializers.DateTimeField()
     checkpoint = serializers.DictField(help_text="The head of the team's history, signed.")
 

@@ -87,6 +87,7 @@ def _log(
     shared = {
         "asked": asdict(question),
         "caller": str(actor),
+        "caller_id": actor.pk,
         "at": now.isoformat(),
         "checkpoint": checkpoint(actor.team),
     }
@@ -113,6 +114,7 @@ def _answer(question: Question, judge: Judge, version: JudgeVersion | None, foun
     number = measured.calibration.number if measured else None
     return {
         "judge": f"{judge.project.team.slug}/{judge.project.slug}/{judge.slug}",
+        "judge_id": judge.pk,
         "version": version.number if version else None,
         "fingerprint": version.fingerprint if version else None,
         "trusted": trusted,

@@ -44,9 +44,11 @@ def place_rows(rubric: Rubric | None, rows: list[Wanted]) -> tuple[list[Place], 
         replaced = FrozenRow.objects.filter(version__set__rubric=rubric).exclude(item=F("entry__item"))
         for fingerprint, split in replaced.exclude(split__in=SEALED).values_list("item__fingerprint", "split"):
             taken["text", fingerprint] = Place(split)
-    for fingerprint, item, group, *place in stored.values_list("item__fingerprint", "item", "group", *Place._fields):
+    for fingerprint, item, group, *place in stored.order_by("id").values_list(
+        "item__fingerprint", "item", "group", *Place._fields
+    ):
         for tie in ties(fingerprint, item, group):
-            if tie not in taken or place[1]:
+            if tie not in taken or (place[1] and place[0] == taken[tie].split):
                 taken[tie] = Place(*place)
     places, conflicts = [_DEFAULT] * len(rows), {}
     # Rows that name a split go first, so that the others can follow them.

@@ -16,6 +16,7 @@ from registry.teams.services import create_project
 from tests.audit.forging import InBundle, InDatabase, files_of, rehash, rewrite
 from tests.decisions.making import GATE
 from tests.making import make_judge, make_record, make_rubric
+from tests.people import add_member
 from tests.runs.making import called_judge
 
 
@@ -80,12 +81,14 @@ FORGERIES = {
     "gate answer's verdict": change_an_answer(trusted=False),
     "gate answer's text": change_an_answer(body="{}"),
     "gate answer moved to another judge": move_an_answer,
+    "gate answer's caller": lambda place, made: change_an_answer(caller_id=made.colleague.pk)(place, made),
     "removed gate answer": remove_an_answer,
 }
 
 
 @pytest.mark.parametrize("forgery", FORGERIES)
 def test_a_forgery_is_caught_and_located_in_a_bundle_and_in_the_database(approved, owner, export, command, forgery):
+    approved.colleague = add_member(owner, "reviewer", "colleague")
     approved.other = make_judge(owner, make_rubric(owner, approved.set.project, "Tone"), "Other").judge
     for place in (InBundle(export()), InDatabase()):
         number = FORGERIES[forgery](place, approved)
