@@ -47,7 +47,9 @@ def test_two_label_by_keyboard_a_third_adjudicates_and_the_set_is_frozen(
         visitor.visit("/")
     ann.sees("30 rows wait for your label")
     ann.look("queue")
+    tab_to(bob, "Your queue")
     for visitor in (ann, bob):
+        visitor.sees("wait for your label")
         tab_to(visitor, "Start labelling")
         visitor.sees("Question 0")
         visitor.page.wait_for_load_state()
