@@ -37,7 +37,8 @@ class Bench:
         self.server, self.url = server, server.url
         self.python = server.installation.python
         """Run code with Django set up on this installation, and return what it prints."""
-        self.token, self._session = (keys or self.python(sign_in)).split()
+        given: str = keys or self.python(sign_in)
+        self.token, self._session = given.split()
         self._csrf = secrets.token_hex(16)
         self._connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=300)
 
