@@ -13,3 +13,14 @@ def without_cycle_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def with_rare_cycle_collection() -> Iterator[None]:
+    """For a long job that does make cycles, but whose many objects in flight would be searched all the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
