@@ -84,9 +84,9 @@ def write(headers: list[str], batches: Iterable[list[list[Any]]]) -> Iterator[by
             # zlib frees the interpreter, so one batch is compressed while the next is read.
             writing = compressor.submit(sheet.write, _SHEET_START.encode())
             for rows in chain([[headers]], batches):
-                xml = _encoded("".join([_row(numbers, letters, row) for row in rows]))
+                encoded = _encoded("".join([_row(numbers, letters, row) for row in rows]))
                 writing.result()
-                compressed, writing = outlet.drained(), compressor.submit(sheet.write, xml)
+                compressed, writing = outlet.drained(), compressor.submit(sheet.write, encoded)
                 yield compressed
             writing.result()
             sheet.write(b"</sheetData></worksheet>")
