@@ -9,6 +9,7 @@ import numpy as np
 
 from bench.measurement import Measurement
 from calibration.stats.arrays import NONE, Floats, Ints
+from calibration.stats.contrast import contrast
 from calibration.stats.estimates import Figures
 from calibration.stats.measure import figures_of
 from calibration.stats.ratings import OUTCOMES, Coded, Ratings, Votes
@@ -22,6 +23,8 @@ POPULATION = 600_000
 QUERIES_IN_POPULATION = 20_000
 GROUP = 5
 RATERS = ("ann", "bo", "cy")
+_PASSED = {"pass": (0.9, 0.95), "fail": (0.15, 0.4)}
+"""How often the judge passes other rows and suspect ones, by reference label."""
 _RANKING = ("rank_tau", "ndcg_shift")
 
 
@@ -54,6 +57,26 @@ WORLDS = (
 def run(samples: int = SAMPLES) -> Iterator[Measurement]:
     for world in WORLDS:
         yield from _check(world, samples)
+    yield from check_lead(samples)
+
+
+def check_lead(samples: int = SAMPLES) -> Iterator[Measurement]:
+    """The probes' lead of suspect rows over others. Its truth is the mean lead within the labels that it could use."""
+    random = np.random.default_rng(0)
+    for failing, size in product((0.5, 0.1), SIZES):
+        held = []
+        for seed in range(samples):
+            labels = np.where(random.random(size) < failing, "fail", "pass").tolist()
+            kinds = zip(labels, (random.random(size) < 0.5).tolist(), random.random(size).tolist(), strict=True)
+            found = contrast(
+                ((label, suspect, float(luck < _PASSED[label][suspect])) for label, suspect, luck in kinds), seed
+            )
+            if found["value"] is not None:
+                truth = np.mean([_PASSED[label][True] - _PASSED[label][False] for label in found["labels"]])
+                held.append(found["low"] <= truth <= found["high"])
+        share = float(np.mean(held))
+        detail = f"{share:.1%} of {len(held):,} samples; target {TARGET:.0%}"
+        yield Measurement(f"coverage, a probe's lead, {failing:.0%} failures, n = {size:,}", detail, share >= TARGET)
 
 
 def _check(world: World, samples: int) -> Iterator[Measurement]:
