@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, count, zip_longest
 from string import ascii_uppercase
 from typing import Any
@@ -80,15 +79,11 @@ def write(headers: list[str], batches: Iterable[list[list[Any]]]) -> Iterator[by
     with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, xml in _PARTS.items():
             archive.writestr(name, _DECLARATION + xml)
-        with archive.open("xl/worksheets/sheet1.xml", "w") as sheet, ThreadPoolExecutor(1) as compressor:
-            # zlib frees the interpreter, so one batch is compressed while the next is read.
-            writing = compressor.submit(sheet.write, _SHEET_START.encode())
+        with archive.open("xl/worksheets/sheet1.xml", "w") as sheet:
+            sheet.write(_SHEET_START.encode())
             for rows in chain([[headers]], batches):
-                encoded = _encoded("".join([_row(numbers, letters, row) for row in rows]))
-                writing.result()
-                compressed, writing = outlet.drained(), compressor.submit(sheet.write, encoded)
-                yield compressed
-            writing.result()
+                sheet.write(_encoded("".join([_row(numbers, letters, row) for row in rows])))
+                yield outlet.drained()
             sheet.write(b"</sheetData></worksheet>")
     yield outlet.drained()
 
