@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from django.test import Client
 from playwright.sync_api import expect
@@ -71,13 +72,24 @@ class Visitor:
         expect(self.page.locator("main")).to_contain_text(text, use_inner_text=True)
 
     def look(self, name):
-        """Check that the page fits a phone and a desk, and save its pictures if they are wanted."""
+        """Check that the page fits a phone and a desk. SCREENSHOTS saves its pictures, and AXE audits it."""
         self.page.wait_for_load_state()
+        folder, audited = os.environ.get("SCREENSHOTS"), os.environ.get("AXE")
         for size, viewport in (("phone", PHONE), ("wide", WIDE)):
             self.page.set_viewport_size(viewport)
-            if folder := os.environ.get("SCREENSHOTS"):
-                for scheme in ("dark", "light"):
-                    self.page.emulate_media(color_scheme=scheme)
-                    self.page.screenshot(path=Path(folder) / f"{name}-{size}-{scheme}.png", full_page=True)
             width = self.page.evaluate("document.documentElement.scrollWidth")
             assert width <= viewport["width"], f"{name} is {width} px wide on a screen of {viewport['width']}"
+            for scheme in ("dark", "light") if folder or audited else ():
+                self.page.emulate_media(color_scheme=scheme)
+                if folder:
+                    self.page.screenshot(path=Path(folder) / f"{name}-{size}-{scheme}.png", full_page=True)
+                if audited:
+                    self._audit(f"{name}, {size}, {scheme}")
+
+    def _audit(self, name):
+        found = Axe().run(self.page).response["violations"]
+        self.problems += [
+            f"{name}: {violation['help']}: {violation['nodes'][0]['html'][:200]}"
+            for violation in found
+            if violation["impact"] in ("serious", "critical")
+        ]
