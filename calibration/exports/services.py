@@ -1,7 +1,7 @@
 """Exporting. Each export is entered in the history before its first byte, and its rows pass the door as they go."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from django.http import StreamingHttpResponse
@@ -24,7 +24,7 @@ from registry.teams.models import Membership
 class Export(NamedTuple):
     file_name: str
     content_type: str
-    pieces: Iterator[bytes]
+    pieces: Iterable[bytes]
     rows: int
     withheld: int
     checkpoint: dict[str, Any]

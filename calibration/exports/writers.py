@@ -16,7 +16,7 @@ Batches = Iterable[list[list[Any]]]
 class Format(NamedTuple):
     name: str
     content_type: str
-    write: Callable[[list[str], Batches], Iterator[bytes]]
+    write: Callable[[list[str], Batches], Iterable[bytes]]
     most_rows: int | None = None
 
 

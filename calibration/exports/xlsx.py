@@ -1,12 +1,16 @@
 """A workbook of one sheet, sent as it is written. The libraries finish a whole file on disk before its first byte."""
 
-import io
 import re
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, zip_longest
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import chain, repeat, zip_longest
+from stat import S_IFREG
 from string import ascii_uppercase
 from typing import Any
+
+from django.utils import timezone
+from isal import isal_zlib
+from stream_zip import ZIP_32, stream_zip
 
 from labelling.tables.exported import CONTINUED, flat_cell
 
@@ -55,73 +59,74 @@ _SHEET_START = (
     '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
     '<sheetFormatPr defaultColWidth="24" defaultRowHeight="15"/><sheetData>'
 )
+_EMPTY = '"/>'
 _CONTROLS = bytes(code for code in range(32) if code not in b"\t\n")
 _NOT_XML = re.compile(f"[{_CONTROLS.decode()}\ufffe\uffff]")
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4})")
 
 
-class _Outlet(io.RawIOBase):
-    def __init__(self) -> None:
-        self._pieces: list[bytes] = []
-
-    def write(self, data: Any) -> int:
-        self._pieces.append(bytes(data))
-        return len(data)
-
-    def drained(self) -> bytes:
-        pieces, self._pieces = self._pieces, []
-        return b"".join(pieces)
+def write(headers: list[str], batches: Iterable[list[list[Any]]]) -> Iterable[bytes]:
+    parts: dict[str, Iterable[bytes]] = {name: [(_DECLARATION + xml).encode()] for name, xml in _PARTS.items()}
+    parts["xl/worksheets/sheet1.xml"] = _sheet(headers, batches)
+    files = [(name, timezone.now(), S_IFREG | 0o600, ZIP_32, pieces) for name, pieces in parts.items()]
+    # ISA-L deflates five times as fast as zlib at its quickest, and `zipfile` takes no other compressor.
+    deflate: Any = partial(isal_zlib.compressobj, 1, wbits=-isal_zlib.MAX_WBITS)
+    return stream_zip(files, get_compressobj=deflate, extended_timestamps=False)
 
 
-def write(headers: list[str], batches: Iterable[list[list[Any]]]) -> Iterator[bytes]:
-    outlet, numbers = _Outlet(), count(1)
-    letters = [_letters(place) for place in range(len(headers))]
-    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, xml in _PARTS.items():
-            archive.writestr(name, _DECLARATION + xml)
-        with archive.open("xl/worksheets/sheet1.xml", "w") as sheet:
-            sheet.write(_SHEET_START.encode())
-            for rows in chain([[headers]], batches):
-                sheet.write(_encoded("".join([_row(numbers, letters, row) for row in rows])))
-                yield outlet.drained()
-            sheet.write(b"</sheetData></worksheet>")
-    yield outlet.drained()
+def _sheet(headers: list[str], batches: Iterable[list[list[Any]]]) -> Iterator[bytes]:
+    yield _SHEET_START.encode()
+    written = 0
+    for rows in filter(None, chain([[headers]], batches)):
+        columns = _columns(rows)
+        numbers = [str(written + number) for number in range(1, len(columns[0]) + 1)]
+        written += len(numbers)
+        # Each strand gives one piece of every row, so that the rows are woven with no call for a cell.
+        strands: list[Iterable[str]] = [repeat('<row r="'), numbers, repeat('">')]
+        for place, cells in enumerate(columns):
+            if cells.count(_EMPTY) < len(cells):
+                strands += repeat(f'<c r="{_letters(place)}'), numbers, cells
+        yield _encoded("".join(chain.from_iterable(zip(*strands, repeat("</row>")))))
+    yield b"</sheetData></worksheet>"
 
 
 def _letters(place: int) -> str:
     return (_letters(place // 26 - 1) if place >= 26 else "") + ascii_uppercase[place % 26]
 
 
-def _row(numbers: Iterator[int], letters: list[str], cells: list[Any]) -> str:
-    number = str(next(numbers))
-    xml = _line(number, letters, [cell != "" and _cell(cell) for cell in cells])
-    if len(xml) <= _PIECE:
-        return xml
-    # What is too long for one cell goes on in the rows below.
-    first, *later = zip_longest(*map(_pieces, cells), fillvalue=False)
-    xml = _line(number, letters, first)
-    return xml + "".join(_line(str(next(numbers)), letters, [_text(CONTINUED), *line[1:]]) for line in later)
+def _columns(rows: list[list[Any]]) -> list[tuple[str, ...]]:
+    """Each cell's XML after its address. Labels, splits and slices repeat, and are written once."""
+    columns = [
+        tuple(map(cache(_cell) if set(map(type, column)) == {str} else _cell, column))
+        for column in zip(*rows, strict=True)
+    ]
+    if all(max(map(len, column)) <= _PIECE for column in columns):
+        return columns
+    return list(zip(*chain.from_iterable(map(_continued, rows)), strict=True))
 
 
-def _line(number: str, letters: list[str], cells: Sequence[str | bool]) -> str:
-    written = [f'<c r="{letter}{number}"{cell}</c>' for letter, cell in zip(letters, cells, strict=True) if cell]
-    return f'<row r="{number}">{"".join(written)}</row>'
+def _continued(row: list[Any]) -> list[tuple[str, ...]]:
+    """What is too long for one cell goes on in the rows below."""
+    first, *later = zip_longest(*map(_pieces, row), fillvalue=_EMPTY)
+    return [first, *((_text(CONTINUED), *line[1:]) for line in later)]
+
+
+def _pieces(value: Any) -> list[str]:
+    text = flat_cell(value, typed=True)
+    if len(text.encode("utf-16-le")) <= 2 * LONGEST_CELL:
+        return [_cell(value)]
+    return [_text(text[start : start + _PIECE]) for start in range(0, len(text), _PIECE)]
 
 
 def _cell(value: Any) -> str:
-    return f"><v>{value}</v>" if type(value) in (int, float) else _text(flat_cell(value, typed=True))
-
-
-def _pieces(value: Any) -> list[str | bool]:
-    text = flat_cell(value, typed=True)
-    if len(text.encode("utf-16-le")) <= 2 * LONGEST_CELL:
-        return [value != "" and _cell(value)]
-    return [_text(text[start : start + _PIECE]) for start in range(0, len(text), _PIECE)]
+    if type(value) in (int, float):
+        return f'"><v>{value}</v></c>'
+    return _EMPTY if value == "" else _text(flat_cell(value, typed=True))
 
 
 def _text(text: str) -> str:
     escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return f' s="1" t="inlineStr"><is><t xml:space="preserve">{escaped}</t></is>'
+    return f'" s="1" t="inlineStr"><is><t xml:space="preserve">{escaped}</t></is></c>'
 
 
 def _encoded(xml: str) -> bytes:
