@@ -51,12 +51,32 @@ def upgrade() -> None:
     if applied and pending and connection.vendor == "sqlite":
         backup = _back_up(connection.connection, settings.HOME / "backups")
         print(f"Upgrading the database. The old one is kept as {backup}", flush=True)
-    if pending:
+    if not applied:
+        create_tables()
+    elif pending:
         call_command("migrate", verbosity=0, interactive=False)
     else:
         # An earlier start may have been killed between its last migration and this step.
         install_triggers()
     call_command("createcachetable", verbosity=0)
+
+
+def create_tables() -> None:
+    """An empty database gets today's tables in one transaction. Replaying the migrations takes ten times as long."""
+    from django.apps import apps
+    from django.core.management.sql import emit_post_migrate_signal
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    executor = MigrationExecutor(connection)
+    executor.recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        for app, name in executor.loader.graph.nodes:
+            executor.recorder.record_applied(app, name)
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
 
 
 def holds_real_data() -> bool:

@@ -69,7 +69,10 @@ def _make_tables(manifest: dict[str, Any]) -> dict[str, tables.Table]:
     saved = {name: set(table["columns"]) for name, table in manifest["tables"].items()}
     if saved != {name: set(tables.columns_of(table)) for name, table in found.items()}:
         raise other_version
-    executor.migrate([node for node in wanted if _is_last(node, wanted, executor)])
+    if not executor.loader.applied_migrations and set(wanted) == set(executor.loader.graph.nodes):
+        database.create_tables()
+    else:
+        executor.migrate([node for node in wanted if _is_last(node, wanted, executor)])
     return found
 
 

@@ -1,6 +1,7 @@
 """Start the web server, the worker and the scheduler."""
 
 import argparse
+import gc
 import os
 import signal
 import socket
@@ -49,6 +50,8 @@ def run(options: argparse.Namespace) -> int:
         database.upgrade()
         home.remember_url(folder, home.public_url(folder))
         _serve(listener, folder, options.demo)
+    # Or Python spends half a second collecting what the system frees anyway.
+    gc.freeze()
     return 0
 
 
@@ -69,27 +72,33 @@ def _serve(listener: socket.socket, folder: Path, demo: bool) -> None:
         release_jobs()
     # The worker gets no time to finish: a job commits whole or not at all, and is taken up at the next start.
     with Child("web", listener, grace_seconds=3) as web, Child("worker") as worker:
+        # Made while the children start, since a link takes as long to load every route.
+        links = [] if demo else _first_link()
         web.wait_until_ready()
         worker.wait_until_ready()
         wait_for_health(listener)
         with scheduling():
-            _announce(folder, demo)
+            _announce(folder, _demo_links() if demo else links)
             while True:
                 # Not `signal.pause`, which sleeps on where the signal lands in another thread.
                 time.sleep(0.5)
 
 
-def _announce(folder: Path, demo: bool) -> None:
-    from calibration.site.demo.loading import prepare
+def _first_link() -> list[tuple[str, str]]:
     from registry.teams.joining import sign_in_link
     from registry.teams.models import User
 
-    links: list[tuple[str, str]] = []
-    if demo:
-        print("Preparing the demo…", flush=True)
-        links = prepare()
-    elif not User.objects.exists():
-        links = [("Create the first account (this link works once)", sign_in_link(None))]
+    return [] if User.objects.exists() else [("Create the first account (this link works once)", sign_in_link(None))]
+
+
+def _demo_links() -> list[tuple[str, str]]:
+    from calibration.site.demo.loading import prepare
+
+    print("Preparing the demo…", flush=True)
+    return prepare()
+
+
+def _announce(folder: Path, links: list[tuple[str, str]]) -> None:
     lines = [f"Judge Registry is at {home.public_url(folder)}", f"Its data is in {folder}", ""]
     for place, (description, link) in enumerate(links):
         lines += [f"{description}:", f"  {link}", ""] if place == 0 else [f"{description}: {link}"]

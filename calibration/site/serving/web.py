@@ -1,5 +1,6 @@
 """The web process: gunicorn, on a socket that is already open."""
 
+import gc
 import sys
 from typing import Any
 
@@ -31,7 +32,8 @@ class Web(BaseApplication):
             "keepalive": 75,
             # This watches a process, not a request, so a slow upload may take longer still.
             "timeout": 600,
-            "graceful_timeout": 2,
+            # A browser's idle connection holds up every stop for this long.
+            "graceful_timeout": 1,
             "limit_request_line": 8190,
             "preload_app": True,
             "control_socket_disable": True,
@@ -47,6 +49,8 @@ class Web(BaseApplication):
 
         # Loads every view before the fork, so that no first request waits for it.
         reverse("health")
+        # The collector then leaves all this alone, so the forks go on sharing its memory, and end quickly.
+        gc.freeze()
         return application
 
 
