@@ -23,11 +23,13 @@ from registry.teams.access import memberships_of
 from registry.teams.roles import Can
 from registry.web.pages import PageRequest, form_page, page, paginate, posted
 
+_JUDGES_PER_PAGE = 20
+
 
 @login_required
 def home(request: PageRequest) -> HttpResponse:
     members = [member for member in memberships_of(request.user) if member.can(Can.READ)]
-    shown = paginate(request, overview.judges_of([member.team for member in members]))
+    shown = paginate(request, overview.judges_of([member.team for member in members]), _JUDGES_PER_PAGE)
     judges = overview.overview(list(shown))
     context = {
         "members": members,

@@ -9,10 +9,12 @@ from importlib.metadata import version
 from types import ModuleType
 
 from calibration.site import commands
+from registry.jobs.memory import with_rare_cycle_collection
 
 BAD_INPUT = 2
 
 
+@with_rare_cycle_collection()
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "calibration.site.settings")

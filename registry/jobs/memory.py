@@ -17,7 +17,7 @@ def without_cycle_collection() -> Iterator[None]:
 
 @contextmanager
 def with_rare_cycle_collection() -> Iterator[None]:
-    """For a long job that does make cycles, but whose many objects in flight would be searched all the time."""
+    """For work that does make cycles, but whose many objects would be searched all the time: a quarter of a start."""
     usual = gc.get_threshold()
     gc.set_threshold(100_000)
     try:

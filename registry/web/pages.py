@@ -90,8 +90,8 @@ def form_page(
     return render(request, template, {"form": form, **context})
 
 
-def paginate(request: HttpRequest, rows: Any) -> Page:
-    return Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+def paginate(request: HttpRequest, rows: Any, per_page: int = ROWS_PER_PAGE) -> Page:
+    return Paginator(rows, per_page).get_page(request.GET.get("page"))
 
 
 def asked_number(request: HttpRequest, name: str) -> int | None:

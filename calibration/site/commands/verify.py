@@ -1,7 +1,6 @@
 """Check an evidence bundle, which needs no server, or else the live database. Exit 0 if whole, 1 if broken."""
 
 import argparse
-import gc
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -34,8 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from calibration.audit.saved import read_checkpoints, read_key
 
-    # Rows make no cycles, and looking for some after every few hundred takes a good part of the time.
-    gc.set_threshold(100_000)
     saved = [each for path in options.checkpoint for each in read_checkpoints(path)]
     key = read_key(options.key) if options.key else ""
     if key and any(each["key"] != key for each in saved):

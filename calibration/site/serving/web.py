@@ -8,6 +8,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from calibration.site.serving.children import end_with_parent, report_ready
+from registry.jobs.memory import with_rare_cycle_collection
 
 
 class Log(Logger):
@@ -38,10 +39,13 @@ class Web(BaseApplication):
             "preload_app": True,
             "control_socket_disable": True,
             "logger_class": Log,
+            # Whatever the command set, collect often: a request's body, of up to 20 MB, is held by a cycle.
+            "post_fork": lambda server, worker: gc.set_threshold(2000),
         }
         for name, value in (options | self._options).items():
             self.cfg.set(name, value)
 
+    @with_rare_cycle_collection()
     def load(self) -> Any:
         from django.urls import reverse
 

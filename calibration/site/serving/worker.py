@@ -1,5 +1,6 @@
 """The worker process: Celery, with a forked process for each job that runs at once."""
 
+import gc
 import logging
 import os
 import time
@@ -7,14 +8,16 @@ import warnings
 from typing import Any
 
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
-from celery.signals import setup_logging, task_postrun, task_prerun, worker_ready
+from celery.signals import setup_logging, task_postrun, task_prerun, worker_init, worker_ready
 
 from calibration.site.celery import app
 from calibration.site.serving.children import end_with_parent, report_ready
+from registry.jobs.memory import with_rare_cycle_collection
 
 logger = logging.getLogger("calibration.site.serving.worker")
 
 
+@with_rare_cycle_collection()
 def work() -> None:
     # Django's checks would load every view, which no job needs.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
@@ -25,6 +28,12 @@ def work() -> None:
     app.worker_main(
         ["--quiet", "worker", "--pool=prefork", "--without-heartbeat", "--without-gossip", "--without-mingle"]
     )
+
+
+@worker_init.connect
+def _freeze(**details: Any) -> None:
+    """The collector then leaves all that is loaded alone, so the forks go on sharing its memory."""
+    gc.freeze()
 
 
 @setup_logging.connect
