@@ -22,6 +22,8 @@ from labelling.sets.models import SetVersion
 from registry.judges.models import Judge, JudgeVersion
 from registry.teams.models import Team
 
+JUDGES_PER_PAGE = 20
+"""Each comes with its standing, so a page holds fewer than other lists do."""
 _RATES = ("false_pass_rate", "false_fail_rate", "agreement")
 _USUAL_ATTEMPTS = 2
 """On open rows, a first try and one fix."""

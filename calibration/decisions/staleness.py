@@ -22,43 +22,36 @@ def served_models(record: Record) -> set[str]:
     return set((record.summary["usage"] or {}).get("served_models", ()))
 
 
-def doubts_about(
-    record: Record, records: Sequence[Record], facts: Sequence[Fact], decided: datetime, at: datetime
-) -> Iterator[str]:
-    """`records` and `facts` are those that bear on the judge version, as they stood `at` the moment asked about."""
-    calibration, known = record.calibration, served_models(record)
-    for later in records:
-        started_later = later.calibration.number > calibration.number
-        if started_later and (other := served_models(later) - known):
+def doubts_from_records(record: Record, since: Sequence[Record]) -> Iterator[str]:
+    """`since` are the records that were started or finished after it."""
+    calibration = record.calibration
+    for later in since:
+        if later.calibration.number > calibration.number and (other := served_models(later) - served_models(record)):
             yield f"The served model changed: {', '.join(sorted(other))} answered in {str(later.calibration).lower()}."
-        counts = (started_later or later.pk > record.pk) and later.calibration.split != Split.DIAGNOSTIC
-        if counts and (miss := _miss(later, calibration.bar_version)):
+        if later.calibration.split != Split.DIAGNOSTIC and (miss := _miss(later, calibration.bar_version)):
             yield f"{later.calibration} missed a condition: “{miss}”."
-    first_reported = next((fact.text for fact in facts if fact.kind == Fact.Kind.SERVED_MODEL), "")
+
+
+def doubts_from_facts(record: Record, facts: Sequence[Fact]) -> Iterator[str]:
     for fact in facts:
-        is_later = fact.event_id > calibration.event_id
-        if fact.kind == Fact.Kind.SCOPE_CHANGED and is_later:
+        if fact.kind == Fact.Kind.SCOPE_CHANGED and fact.event_id > record.calibration.event_id:
             yield f"The product's scope changed on {day(fact.event.at)}: {fact.text}"
-        elif (
-            fact.kind == Fact.Kind.SERVED_MODEL
-            and is_later
-            and fact.text not in (known or _reported_before(facts, record) or {first_reported})
-        ):
-            yield f"The served model changed: production reports {fact.text}."
-        elif fact.kind == Fact.Kind.FALSE_PASS and fact.due < day(at):
-            in_time = [each for each in records if day(each.event.at) <= fact.due or each.event.at <= decided]
-            if not _measured_on(fact, in_time):
-                yield f"It was not measured by {fact.due} on a false pass accepted on {day(fact.event.at)}."
+    if reported := [fact for fact in facts if fact.kind == Fact.Kind.SERVED_MODEL]:
+        before = [fact.text for fact in reported if fact.event_id < record.calibration.event_id]
+        # An external judge's record names no model. Production's last report before it does, or else its first.
+        known = served_models(record) or {before[-1] if before else reported[0].text}
+        for fact in reported[len(before) :]:
+            if fact.text not in known:
+                yield f"The served model changed: production reports {fact.text}."
 
 
-def _reported_before(facts: Sequence[Fact], record: Record) -> set[str]:
-    """For an external judge, the model that production last reported before the calibration."""
-    earlier = [
-        fact.text
-        for fact in facts
-        if fact.kind == Fact.Kind.SERVED_MODEL and fact.event_id < record.calibration.event_id
-    ]
-    return set(earlier[-1:])
+def missed_deadlines(overdue: Sequence[Fact], records: Sequence[Record], decided: datetime) -> Iterator[str]:
+    """Of accepted false passes. A record counts if it came by the deadline, or before the decision."""
+    written = dict(Record.objects.filter(pk__in=[each.pk for each in records]).values_list("pk", "event__at"))
+    for fact in overdue:
+        in_time = [each for each in records if day(written[each.pk]) <= fact.due or written[each.pk] <= decided]
+        if not _measured_on(fact, in_time):
+            yield f"It was not measured by {fact.due} on a false pass accepted on {day(fact.event.at)}."
 
 
 def _miss(later: Record, approved_under: BarVersion) -> Condition | None:

@@ -1,7 +1,7 @@
 """What the gate says of a judge version at a given moment. It follows from evidence, and reads no verdict."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,10 +9,12 @@ from django.db import models
 from django.utils import timezone
 
 from calibration.decisions.models import Decision, Fact
-from calibration.decisions.staleness import day, doubts_about
+from calibration.decisions.shelf import Shelf
+from calibration.decisions.staleness import day, doubts_from_facts, doubts_from_records, missed_deadlines
 from calibration.probes.models import ProbeKind, ProbeResult
 from calibration.records.models import OUTCOMES, Record
 from calibration.stats.bars import MISSED, USES
+from registry.history.bulk import among
 from registry.history.chain import subject_key
 from registry.history.models import Event
 from registry.judges.models import Judge, JudgeVersion
@@ -44,7 +46,7 @@ def identity(version: JudgeVersion) -> tuple[int, str]:
 
 
 class Case:
-    """The evidence on some judge versions and their twins as of one moment, in four queries however many they are."""
+    """The evidence on some judge versions and their twins as of one moment, in the same queries however many."""
 
     def __init__(self, versions: Iterable[JudgeVersion], at: datetime | None = None) -> None:
         listed, self.at = list(versions), at or timezone.now()
@@ -52,24 +54,32 @@ class Case:
         self._followers: frozenset[tuple[int, str]] = frozenset()
         self._twins: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
         alike = JudgeVersion.objects.filter(
-            judge__in={each.judge_id for each in listed}, fingerprint__in={each.fingerprint for each in listed}
+            judge__in=among([each.judge_id for each in listed]), fingerprint__in=among([each.fingerprint for each in listed])
         )
         for pk, judge, fingerprint in alike.values_list("pk", "judge", "fingerprint"):
             self._twins[judge, fingerprint].append(pk)
-        ids = [pk for twins in self._twins.values() for pk in twins]
-        self.records: defaultdict[int, list[Record]] = defaultdict(list)
-        records = Record.objects.filter(calibration__judge_version__in=ids, **until).defer("result_json", "event__body")
-        for record in records.select_related("calibration__bar_version", "event").order_by("id"):
-            self.records[record.calibration.judge_version_id].append(record)
-        by_id = {record.pk: record for found in self.records.values() for record in found}
+        ids = among([pk for twins in self._twins.values() for pk in twins])
         self.decisions: defaultdict[int, list[Decision]] = defaultdict(list)
-        for decision in (
-            Decision.objects.filter(judge_version__in=ids, **until).select_related("event__actor").order_by("id")
-        ):
-            decision.record = by_id.get(decision.record_id or 0)
+        decisions = Decision.objects.filter(judge_version__in=ids, **until).select_related("event__actor")
+        for decision in decisions.defer("event__body").order_by("id"):
             self.decisions[decision.judge_version_id].append(decision)
+        self._shelf = Shelf(Record.objects.filter(calibration__judge_version__in=ids, **until))
+        self._shelf.fetch([pk for version in listed for pk in self._likely_records(version)])
         facts = Fact.objects.filter(project__in={version.judge.project_id for version in listed}, **until)
-        self.facts = list(facts.select_related("event").defer("event__body").order_by("id"))
+        self._facts: defaultdict[int | None, list[Fact]] = defaultdict(list)
+        for fact in facts.select_related("event").defer("event__body").order_by("id"):
+            self._facts[fact.judge_id].append(fact)
+        caught = ProbeResult.objects.filter(state=MISSED, probe__record__calibration__judge_version__in=ids, **until)
+        columns = ("probe__record__calibration__judge_version", "probe__kind", "event", "pk")
+        self._caught = list(caught.order_by("id").values_list(*columns))
+
+    def _likely_records(self, version: JudgeVersion) -> Iterator[int]:
+        """Its last record, those that its last decisions rest on, and what came after those."""
+        yield from self._shelf.of([version.pk])[-1:]
+        for use in {each.use for each in self.decisions[version.pk]}:
+            if (decision := self.last_word(version, use)) and decision.record_id:
+                yield decision.record_id
+                yield from self._shelf.after(decision.record_id, self._twins[identity(version)])
 
     def last_word(self, version: JudgeVersion, use: str) -> Decision | None:
         """The version's own last decision, unless a twin has been rejected or revoked since."""
@@ -91,6 +101,8 @@ class Case:
             )
         if (decision := self.last_word(version, use)) is None:
             return self._undecided(version, use, waiting=any(each.use == use for each in self.decisions[version.pk]))
+        if decision.record_id:
+            (decision.record,) = self._shelf.fetch([decision.record_id])
         by = f"by {decision.event.actor} on {day(decision.event.at)}"
         if decision.kind not in Decision.GRANTS or decision.record is None:
             state = State.REVOKED if decision.kind == Decision.Kind.REVOKE else State.REJECTED
@@ -116,13 +128,16 @@ class Case:
         twins = self._twins[identity(version)]
         facts = [
             fact
-            for fact in self.facts
+            for fact in sorted([*self._facts[None], *self._facts[version.judge_id]], key=lambda each: each.pk)
             if fact.project_id == version.judge.project_id
-            and fact.judge_id in (None, version.judge_id)
             and (fact.kind != Fact.Kind.SERVED_MODEL or fact.judge_version_id in twins)
         ]
-        records = [each for twin in twins for each in self.records[twin]]
-        found = list(doubts_about(record, records, facts, decided, self.at))
+        found = [
+            *doubts_from_records(record, self._shelf.fetch(self._shelf.after(record.pk, twins))),
+            *doubts_from_facts(record, facts),
+        ]
+        if overdue := [fact for fact in facts if fact.kind == Fact.Kind.FALSE_PASS and fact.due < day(self.at)]:
+            found += missed_deadlines(overdue, self._shelf.fetch(self._shelf.of(twins)), decided)
         if reference := record.calibration.reference:
             leader, use = reference.calibration.judge_version, record.calibration.bar_version.use
             if why := self._unfit_to_lead(leader, version, use):
@@ -142,22 +157,17 @@ class Case:
 
     def _catches(self, version: JudgeVersion, decision: Decision) -> list[str]:
         """Probes that its bar requires, and that have caught the judge since the decision."""
-        required = [
-            each["requirement"] for each in decision.review["conditions"] if each["requirement"] in ProbeKind.values
-        ]
-        caught = ProbeResult.objects.filter(
-            state=MISSED,
-            probe__kind__in=required,
-            probe__record__calibration__judge_version__in=self._twins[identity(version)],
-            event__gt=decision.event_id,
-            **self._until,
-        )
-        return [f"A probe that its bar requires has caught it. {each.finding}" for each in caught.order_by("id")[:1]]
+        twins = self._twins[identity(version)]
+        for caught, kind, event, pk in self._caught:
+            since = caught in twins and event > decision.event_id
+            if since and any(each["requirement"] == kind for each in decision.review["conditions"]):
+                return [f"A probe that its bar requires has caught it. {ProbeResult.objects.get(pk=pk).finding}"]
+        return []
 
     def _undecided(self, version: JudgeVersion, use: str, waiting: bool) -> Standing:
-        if not (records := self.records[version.pk]):
+        if not (records := self._shelf.of([version.pk])):
             return Standing(State.UNCALIBRATED, [f"Version {version.number} has never been calibrated."])
-        last = records[-1]
+        (last,) = self._shelf.fetch(records[-1:])
         reasons = [f"Nobody has approved version {version.number} for {USES[use].lower()}."]
         if waiting:
             reasons.append("A decision waits for a second person.")
@@ -186,7 +196,7 @@ def live_version(judge: Judge, at: datetime | None = None) -> JudgeVersion | Non
 
 
 def live_versions(judges: Sequence[Judge]) -> list[JudgeVersion]:
-    found = JudgeVersion.objects.filter(judge__in=judges, number=models.F("judge__live"))
+    found = JudgeVersion.objects.filter(judge__in=among([judge.pk for judge in judges]), number=models.F("judge__live"))
     by_judge = {version.judge_id: version for version in found}
     for judge in judges:
         by_judge[judge.pk].judge = judge

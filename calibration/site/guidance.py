@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.urls import reverse
 
 from calibration.decisions.models import Decision
+from calibration.decisions.standing import Case, State, live_versions
 from calibration.records.discretion import blinded
 from calibration.records.models import Calibration
-from calibration.records.services import RECORD_JOB, with_pins
+from calibration.records.services import RECORD_JOB
 from calibration.runs.models import Run
 from calibration.stats.bars import MET
 from labelling.sets.models import Entry
@@ -46,26 +47,35 @@ def with_progress(judges: QuerySet[Judge]) -> QuerySet[Judge]:
 
 
 def guided(actor: Membership, project: Project, judges: Iterable[Any]) -> list[Any]:
-    """Give each judge from `with_progress` its `newest` version, `latest` calibration and next `step`."""
+    """Give each judge from `with_progress` its `standing`, `newest` version, `latest` calibration and next `step`."""
     listed = list(judges)
+    by_id = {judge.pk: judge for judge in listed}
     versions = JudgeVersion.objects.annotate(has_run=Exists(Run.objects.filter(judge_version=OuterRef("pk"))))
     newest = versions.in_bulk([judge.newest_id for judge in listed])
     decisions = Decision.objects.filter(record__calibration=OuterRef("pk")).order_by("-id")
     marked = Calibration.objects.annotate(
+        version=F("judge_version__number"),
         decided=Exists(decisions),
         proposed=Subquery(decisions.values("proposed")[:1]),
         running=Exists(Job.objects.filter(kind=RECORD_JOB, target=OuterRef("pk"), state__in=Job.OPEN)),
     )
-    calibrations = with_pins(marked).in_bulk(
-        {pk or 0 for judge in listed for pk in (judge.latest_id, judge.foremost_id)}
+    calibrations = (
+        marked.select_related("record")
+        .defer("record__result_json", "record__assessment_json")
+        .in_bulk({pk or 0 for judge in listed for pk in (judge.latest_id, judge.foremost_id)})
     )
+    for calibration in calibrations.values():
+        calibration.judge = by_id[calibration.judge_id]
     blinded(actor, calibrations.values())
     entries = Entry.objects.filter(set=OuterRef("pk"))
     sets = project.sets.filter(archived=False, rubric__in={judge.rubric_id for judge in listed})
     sets = sets.annotate(labelled=Exists(entries.exclude(reference="")), filled=Exists(entries))
     best_sets = {each.rubric_id: each for each in sets.order_by("labelled", "filled", "id")}
-    for judge in listed:
+    in_use = live_versions(listed)
+    case = Case(in_use)
+    for judge, version in zip(listed, in_use, strict=True):
         judge.newest, judge.latest = newest[judge.newest_id], calibrations.get(judge.latest_id)
+        judge.newest.judge, judge.standing = judge, case.standing(version)
         judge.step = _next_step(project, judge, calibrations.get(judge.foremost_id), best_sets.get(judge.rubric_id))
     return listed
 
@@ -101,9 +111,21 @@ def _after_calibration(judge: Any, calibration: Any) -> Step:
     if calibration.decided and met and judge.live != number:
         why = f"Version {number} is decided on, but version {judge.live} is marked as in use."
         return Step(why, "Open it", judge.newest.get_absolute_url())
+    if calibration.decided and judge.live == number:
+        return _after_decision(judge, address)
     why = (
         f"Version {number} meets its bar, and waits for a decision."
         if met
         else "Find out where it differs from people."
     )
     return Step("It is decided on." if calibration.decided else why, "Read the record", address, reads=True)
+
+
+def _after_decision(judge: Any, record: str) -> Step:
+    state, _, decision, _ = judge.standing
+    if state == State.STALE:
+        return Step("Measure it again, and decide anew.", "Calibrate", judge.project.url("calibrate", judge.slug))
+    if state in (State.REJECTED, State.REVOKED):
+        return Step("Change one thing, and measure again.", "Edit it", judge.project.url("edit-judge", judge.slug))
+    until = f" It holds until {decision.ends}." if decision and decision.ends else ""
+    return Step(f"It is decided on.{until}", "Read the record", record, reads=True)

@@ -7,7 +7,7 @@ from django.template import Context
 
 from calibration.decisions import conditions, services
 from calibration.decisions.models import Decision
-from calibration.decisions.standing import Case, State, live_versions
+from calibration.decisions.standing import Case, State
 from calibration.records.models import Record
 from calibration.records.services import with_pins
 from calibration.review import attempts
@@ -23,16 +23,6 @@ _MOST_ATTEMPTS = 200
 @register.filter
 def standing_tone(state: State) -> str:
     return _TONES.get(state, "bad")
-
-
-@register.simple_tag
-def with_standing(judges: list[Any]) -> list[Any]:
-    """Gives each judge the `standing` of its version in use."""
-    versions = live_versions(judges)
-    case = Case(versions)
-    for version in versions:
-        version.judge.standing = case.standing(version)  # type: ignore[attr-defined]
-    return judges
 
 
 @register.simple_tag

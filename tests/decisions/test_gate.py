@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from calibration.decisions.gate import seal_answers
@@ -164,3 +166,30 @@ def test_a_project_is_trusted_only_where_all_its_judges_are(owner, client, appro
     for slug in ("tone", "grader"):
         client.patch(approved.path.replace("grader", slug), {"archived": True})
     assert not client.get(path).json()["trusted"] and not client.get(GATE).json()["trusted"]
+
+
+def test_a_project_is_answered_in_the_same_queries_whatever_its_judges_and_records(owner, project, client, approved):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            assert client.get("/api/v1/gate/acme/app/").status_code == 200
+        return len(made)
+
+    for_one = queries()
+    for name in ("Second", "Third"):
+        version = make_judge(owner, approved.rubric, name)
+        import_rows(owner, approved.set, rows_of(*FLAWLESS, topic="refunds"), judge=name)
+        for _ in range(2):
+            make_record(owner, version, approved.set)
+    measure_again(owner, approved, "More", *FLAWLESS)
+    assert queries() == for_one
+
+
+def test_the_next_step_follows_the_standing(owner, project, client, approved, page):
+    def shown():
+        return page(owner).get(project.get_absolute_url()).text
+
+    assert f"It holds until {in_days(90)}." in shown()
+    with days_later(91):
+        assert "Measure it again, and decide anew." in shown()
+    decide(client, approved, "reject", reason="It is too lax.")
+    assert "Change one thing, and measure again." in shown()
