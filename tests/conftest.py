@@ -1,33 +1,32 @@
 """One team with a member in each role, an outsider, and clients that act as them."""
 
+import gc
 import os
 from pathlib import Path
 
 import pytest
-from django.core.cache import cache
-from django.db.backends.base.operations import BaseDatabaseOperations
-from django.test import Client
+from django.test import Client, TransactionTestCase
 from rest_framework.test import APIClient
 
 from calibration.site.celery import app
 from registry.teams.roles import Role
 from registry.teams.services import create_project
 from registry.teams.tokens import create_token
-from tests.database import run_jobs_at_once, without_triggers
+from tests.database import run_jobs_at_once, way_to_empty
 from tests.people import add_member, start_team
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _flush_past_the_triggers():
-    flush = BaseDatabaseOperations.execute_sql_flush
+def pytest_collection_finish():
+    # Otherwise every full collection walks all that the tests import.
+    gc.freeze()
 
-    def flush_everything(operations, statements):
-        with without_triggers():
-            flush(operations, statements)
-        cache.clear()
 
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        empty = way_to_empty()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(BaseDatabaseOperations, "execute_sql_flush", flush_everything)
+        patch.setattr(TransactionTestCase, "_fixture_teardown", empty)
         yield
 
 

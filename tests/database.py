@@ -1,10 +1,13 @@
 """What the tests do to the database that the product never does."""
 
+import sqlite3
 from contextlib import contextmanager
 
+from django.core.cache import cache
 from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.transaction import Atomic
+from django.test import TransactionTestCase
 
 from calibration.site.celery import app
 from registry.history.triggers import install_triggers
@@ -25,6 +28,27 @@ def without_triggers():
         yield
     finally:
         install_triggers()
+
+
+def way_to_empty():
+    """A function that undoes a test that committed. Call this while the database is still empty."""
+    flush = TransactionTestCase._fixture_teardown
+
+    def flush_past_the_triggers(test):
+        with without_triggers():
+            flush(test)
+        cache.clear()
+
+    def restore(test):
+        connection.ensure_connection()
+        empty.backup(connection.connection)
+
+    if connection.vendor != "sqlite":
+        return flush_past_the_triggers
+    empty = sqlite3.connect(":memory:")
+    connection.ensure_connection()
+    connection.connection.backup(empty)
+    return restore
 
 
 def run_jobs_at_once(monkeypatch):

@@ -1,10 +1,13 @@
 """The product's settings, in a data folder of their own for each test process."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 from pathlib import Path
+
+gc.set_threshold(100_000)
 
 _home = Path(tempfile.mkdtemp(prefix="judge-registry-tests-"))
 atexit.register(shutil.rmtree, _home, ignore_errors=True)

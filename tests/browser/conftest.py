@@ -8,7 +8,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.visitor import WIDE, Visitor
 
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell has no browser window to draw, and takes half the processor time.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 @pytest.fixture(scope="package")
