@@ -12,6 +12,7 @@ BENCHMARKS = {
     "ingest": "ingest",
     "pages": "pages",
     "verify": "verify",
+    "scale": "scale",
     "load": "load",
     "coverage": "coverage",
 }

@@ -38,17 +38,18 @@ print(time.perf_counter() - start)
 """
 
 
-def labelled_csv(count: int = ROWS, seed: int = 0) -> bytes:
-    """Rows of about 800 characters, with ids in no order."""
+def labelled_csv(count: int = ROWS, seed: int = 0, judged: bool = False) -> bytes:
+    """Rows of about 800 characters, with ids in no order. If `judged`, with a topic and a verdict, 1 in 10 a guess."""
     draw, file = random.Random(seed), io.StringIO()
     words = [draw.randbytes(draw.randint(1, 4)).hex() for _ in range(5000)] + ["café,", '"so"'] * 20
     text = " ".join(draw.choices(words, k=200_000))
     writer = csv.writer(file)
-    writer.writerow(["id", "question", "answer", "label"])
+    writer.writerow(["id", "question", "answer", "label", *["topic", "verdict"] * judged])
     for number in draw.sample(range(count), count):
         at = draw.randrange(len(text) - 800)
         label = draw.choice(["pass", "fail"])
-        writer.writerow([f"{seed}-{number}", text[at : at + 150], text[at + 150 : at + 780], label])
+        more = [f"topic {at % 20}", label if number % 10 else draw.choice(["pass", "fail"])] if judged else []
+        writer.writerow([f"{seed}-{number}", text[at : at + 150], text[at + 150 : at + 780], label, *more])
     return file.getvalue().encode()
 
 

@@ -2,17 +2,13 @@
 
 import json
 import re
-from collections import deque
 from copy import copy
-from html import unescape
 from typing import Any
-from urllib.parse import urljoin, urlsplit
 
 from django.conf import settings
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import Resolver404, resolve
 
 from bench.label_data import fill_set
 from calibration.decisions.models import Decision
@@ -25,11 +21,12 @@ from registry.judges.method import Method
 from registry.judges.services import register_judge
 from registry.teams.models import Membership
 from registry.teams.tokens import create_token
+from tests.crawling import NOT_PAGES, html_from, pages_from
 
 JUDGES, RECORDS_EACH, ROWS = 200, 10, 500
 _NAMES = {"team": "support", "project": "assistant", "number": "1"}
 _SLUGS = {"rubrics": "refund-status", "sets": "refund-answers-model-written", "bars": "release-gate-refund-status"}
-_NOT_PAGES = re.compile("export|file|logout|schema|evidence|label$")
+_PROJECT = "/teams/support/projects/assistant/"
 
 
 def _owner() -> Membership:
@@ -46,38 +43,20 @@ def sign_in() -> None:
     print(create_token(_owner(), "bench")[1], *(f"{name}={each.value}" for name, each in _browser().cookies.items()))
 
 
-def _pages(browser: Client) -> list[str]:
-    """One address for each kind of page that links lead to."""
-    found, seen = [], set()
-    waiting = deque(["/teams/support/projects/assistant/judges/refund-status/", "/teams/support/projects/assistant/"])
-    while waiting:
-        address = waiting.popleft()
-        try:
-            name = resolve(urlsplit(address).path).view_name
-        except Resolver404:
-            continue
-        if name in seen or _NOT_PAGES.search(name):
-            continue
-        seen.add(name)
-        if (page := browser.get(address)).status_code == 200 and "html" in page["Content-Type"]:
-            found.append(address)
-            waiting += (urljoin(address, unescape(link)) for link in re.findall(r'<a [^>]*href="([^"#:]+)"', page.text))
-    return found
-
-
 def _lists(browser: Client) -> list[str]:
     def filled(prefix: str) -> str:
         slug = next((slug for kind, slug in _SLUGS.items() if f"/{kind}/<" in prefix), "refund-status")
         return re.sub(r"<\w+:(\w+)>", lambda name: (_NAMES | {"slug": slug}).get(name[1], "1"), f"/api/v1/{prefix}/")
 
-    addresses = [filled(prefix) for prefix, _, name in router.registry if not _NOT_PAGES.search(name)]
+    addresses = [filled(prefix) for prefix, _, name in router.registry if not NOT_PAGES.search(name)]
     return [address for address in addresses if browser.get(address).status_code == 200]
 
 
 def count_queries() -> None:
     browser, kept, counts = _browser(), settings.HOME / "addresses.json", {}
     if not kept.exists():
-        kept.write_text(json.dumps(_pages(browser) + _lists(browser)))
+        pages = pages_from(html_from(browser), f"{_PROJECT}judges/refund-status/", _PROJECT)
+        kept.write_text(json.dumps([*pages.values(), *_lists(browser)]))
     for address in json.loads(kept.read_text()):
         browser.get(address)
         with CaptureQueriesContext(connection) as queries:

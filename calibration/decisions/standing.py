@@ -11,7 +11,7 @@ from django.utils import timezone
 from calibration.decisions.models import Decision, Fact
 from calibration.decisions.shelf import Shelf
 from calibration.decisions.staleness import day, doubts_from_facts, doubts_from_records, missed_deadlines
-from calibration.probes.models import ProbeKind, ProbeResult
+from calibration.probes.models import ProbeResult
 from calibration.records.models import OUTCOMES, Record
 from calibration.stats.bars import MISSED, USES
 from registry.history.bulk import among
@@ -54,7 +54,8 @@ class Case:
         self._followers: frozenset[tuple[int, str]] = frozenset()
         self._twins: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
         alike = JudgeVersion.objects.filter(
-            judge__in=among([each.judge_id for each in listed]), fingerprint__in=among([each.fingerprint for each in listed])
+            judge__in=among([each.judge_id for each in listed]),
+            fingerprint__in=among([each.fingerprint for each in listed]),
         )
         for pk, judge, fingerprint in alike.values_list("pk", "judge", "fingerprint"):
             self._twins[judge, fingerprint].append(pk)
