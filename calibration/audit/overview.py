@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from calibration.bars.models import BarVersion
 from calibration.decisions.models import Decision
-from calibration.decisions.staleness import day
+from calibration.decisions.staleness import spoken
 from calibration.decisions.standing import Case, Standing, live_versions
 from calibration.records import display
 from calibration.records.models import Calibration, Record
@@ -22,8 +22,6 @@ from labelling.sets.models import SetVersion
 from registry.judges.models import Judge, JudgeVersion
 from registry.teams.models import Team
 
-JUDGES_PER_PAGE = 20
-"""Each comes with its standing, so a page holds fewer than other lists do."""
 _RATES = ("false_pass_rate", "false_fail_rate", "agreement")
 _USUAL_ATTEMPTS = 2
 """On open rows, a first try and one fix."""
@@ -128,9 +126,11 @@ class Past:
         return found
 
     def _of_grant(self, judge: Judge, grant: Any) -> Iterator[Concern]:
-        page, who, on = judge.project.url("certificate", judge.slug, grant.pk), grant.event.actor, day(grant.event.at)
+        page = judge.project.url("certificate", judge.slug, grant.pk)
+        who, on = grant.event.actor, spoken(grant.event.at)
         if grant.kind == Decision.Kind.OVERRIDE:
-            text = f"{who} overrode the bar for version {grant.version} on {on}, until {grant.ends}: {grant.reason}"
+            ends = spoken(grant.ends)
+            text = f"{who} overrode the bar for version {grant.version} on {on}, until {ends}: {grant.reason}"
             yield Concern(Topic.OVERRIDE, text, page)
         if grant.author == who.pk and not grant.proposal_id:
             text = f"{who} wrote version {grant.version}, and let it through on {on} with no second person."

@@ -45,7 +45,7 @@ class GrantForm(PageForm):
         ends = timezone.now().date() + timedelta(days=_OVERRIDE_DAYS if overriding else USUAL_DAYS)
         super().__init__(data, initial={"ends": ends})
         self.fields["reason"].required = overriding
-        self.held = scopes.slices_held(record)
+        self.held = {name: values for name, values in scopes.slices_held(record).items() if len(values) > 1}
         for at, (name, values) in enumerate(self.held.items()):
             self.fields[f"slice{at}"] = _ticks(
                 f"It covers rows where {name} is", dict(zip(values, values, strict=True)), values

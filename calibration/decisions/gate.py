@@ -47,16 +47,12 @@ def ask_about_judge(
         wanted["number"] = question.version or judge.live  # type: ignore[assignment]
     versions = list(judge.versions.filter(**wanted).order_by("number"))
     if file and not file.request_fits:
-        version, found = (
-            None,
-            Standing(State.UNCALIBRATED, ["The file's request is not the one that its method makes."]),
-        )
-        found.reasons[:0] = [] if versions else ["No version of this judge has the file's fingerprint."]
+        reasons = [] if versions else ["No version of this judge has the file's fingerprint."]
+        reasons.append("The file's request is not the one that its method makes.")
+        version, found = None, Standing(State.UNCALIBRATED, reasons)
     elif not versions:
-        version, found = (
-            None,
-            Standing(State.UNCALIBRATED, [f"No version of this judge has that {' and '.join(wanted)}."]),
-        )
+        reasons = [f"No version of this judge has that {' and '.join(wanted)}."]
+        version, found = None, Standing(State.UNCALIBRATED, reasons)
     else:
         case = Case(versions)
         # Versions that share a fingerprint are one judge, so the last word on any of them holds.

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
+from django.utils.dateformat import format as format_date
+
 from calibration.bars.models import BarVersion
 from calibration.decisions.models import Fact
 from calibration.records.models import DISAGREEMENTS, Record, RecordRow
@@ -16,6 +18,11 @@ from labelling.sets.models import FrozenRow
 
 def day(moment: datetime) -> str:
     return moment.date().isoformat()
+
+
+def spoken(when: datetime | str) -> str:
+    """A day as the pages write it."""
+    return format_date(datetime.fromisoformat(when) if isinstance(when, str) else when, "j M Y")
 
 
 def served_models(record: Record) -> set[str]:
@@ -35,7 +42,7 @@ def doubts_from_records(record: Record, since: Sequence[Record]) -> Iterator[str
 def doubts_from_facts(record: Record, facts: Sequence[Fact]) -> Iterator[str]:
     for fact in facts:
         if fact.kind == Fact.Kind.SCOPE_CHANGED and fact.event_id > record.calibration.event_id:
-            yield f"The product's scope changed on {day(fact.event.at)}: {fact.text}"
+            yield f"The product's scope changed on {spoken(fact.event.at)}: {fact.text}"
     if reported := [fact for fact in facts if fact.kind == Fact.Kind.SERVED_MODEL]:
         before = [fact.text for fact in reported if fact.event_id < record.calibration.event_id]
         # An external judge's record names no model. Production's last report before it does, or else its first.
@@ -51,7 +58,7 @@ def missed_deadlines(overdue: Sequence[Fact], records: Sequence[Record], decided
     for fact in overdue:
         in_time = [each for each in records if day(written[each.pk]) <= fact.due or written[each.pk] <= decided]
         if not _measured_on(fact, in_time):
-            yield f"It was not measured by {fact.due} on a false pass accepted on {day(fact.event.at)}."
+            yield f"It was not measured by {spoken(fact.due)} on a false pass accepted on {spoken(fact.event.at)}."
 
 
 def _miss(later: Record, approved_under: BarVersion) -> Condition | None:

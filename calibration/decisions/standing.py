@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from calibration.decisions.models import Decision, Fact
 from calibration.decisions.shelf import Shelf
-from calibration.decisions.staleness import day, doubts_from_facts, doubts_from_records, missed_deadlines
+from calibration.decisions.staleness import day, doubts_from_facts, doubts_from_records, missed_deadlines, spoken
 from calibration.probes.models import ProbeResult
 from calibration.records.models import OUTCOMES, Record
 from calibration.stats.bars import MISSED, USES
@@ -18,6 +18,9 @@ from registry.history.bulk import among
 from registry.history.chain import subject_key
 from registry.history.models import Event
 from registry.judges.models import Judge, JudgeVersion
+
+JUDGES_PER_PAGE = 20
+"""In a list that works out each one's standing."""
 
 
 class State(models.TextChoices):
@@ -104,26 +107,24 @@ class Case:
             return self._undecided(version, use, waiting=any(each.use == use for each in self.decisions[version.pk]))
         if decision.record_id:
             (decision.record,) = self._shelf.fetch([decision.record_id])
-        by = f"by {decision.event.actor} on {day(decision.event.at)}"
+        by = f"by {decision.event.actor} on {spoken(decision.event.at)}"
         if decision.kind not in Decision.GRANTS or decision.record is None:
             state = State.REVOKED if decision.kind == Decision.Kind.REVOKE else State.REJECTED
             return Standing(state, [f"{decision} {by}: {decision.reason}"], decision, decision.record)
         doubts = self.doubts(version, decision.record, decision.event.at)
         doubts += self._catches(version, decision)
         if decision.ends < day(self.at):
-            doubts.insert(
-                0,
-                f"Its {'approval' if decision.kind == Decision.Kind.APPROVE else 'override'} ended on {decision.ends}.",
-            )
+            what = "approval" if decision.kind == Decision.Kind.APPROVE else "override"
+            doubts.insert(0, f"Its {what} ended on {spoken(decision.ends)}.")
         if doubts:
             return Standing(State.STALE, doubts, decision, decision.record)
         if outside := [(name, value) for name, value in slices if value not in decision.scope["slices"].get(name, ())]:
             reasons = [f"Its scope doesn't cover rows where {name} is {value}." for name, value in outside]
             return Standing(State.OUT_OF_SCOPE, reasons, decision, decision.record)
         if decision.kind == Decision.Kind.OVERRIDE:
-            reason = f"It misses its bar. {decision} {by}, until {decision.ends}: {decision.reason}"
+            reason = f"It misses its bar. {decision} {by}, until {spoken(decision.ends)}: {decision.reason}"
             return Standing(State.OVERRIDDEN, [reason], decision, decision.record)
-        return Standing(State.TRUSTED, [f"{decision} {by}, until {decision.ends}."], decision, decision.record)
+        return Standing(State.TRUSTED, [f"{decision} {by}, until {spoken(decision.ends)}."], decision, decision.record)
 
     def doubts(self, version: JudgeVersion, record: Record, decided: datetime) -> list[str]:
         twins = self._twins[identity(version)]
@@ -169,16 +170,16 @@ class Case:
         if not (records := self._shelf.of([version.pk])):
             return Standing(State.UNCALIBRATED, [f"Version {version.number} has never been calibrated."])
         (last,) = self._shelf.fetch(records[-1:])
-        reasons = [f"Nobody has approved version {version.number} for {USES[use].lower()}."]
+        reasons = [f"Nobody has approved version {version.number} for this use ({USES[use].lower()})."]
         if waiting:
             reasons.append("A decision waits for a second person.")
         elif others := sorted(
             {USES[each.use].lower() for each in self.decisions[version.pk] if each.kind in Decision.GRANTS}
         ):
             reasons.append(f"Its decisions are for {' and '.join(others)} only.")
-        return Standing(
-            State.UNAPPROVED, [*reasons, f"{last.calibration}: {OUTCOMES[last.outcome].lower()}."], None, last
-        )
+        measured_for = USES[last.calibration.bar_version.use].lower()
+        reasons.append(f"{last.calibration} ({measured_for}): {OUTCOMES[last.outcome].lower()}.")
+        return Standing(State.UNAPPROVED, reasons, None, last)
 
 
 def standing(

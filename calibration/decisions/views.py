@@ -53,6 +53,7 @@ def reject(request: PageRequest, slug: str, number: int) -> HttpResponse:
         title=f"Reject {record.calibration.judge_version}",
         lead="The gate will say no for this use, until a later approval.",
         action="Reject",
+        cancel=record.get_absolute_url(),
         tab="judges",
     )
 
@@ -67,6 +68,7 @@ def revoke(request: PageRequest, slug: str, number: int) -> HttpResponse:
         title=f"Revoke the approvals of {version}",
         lead="The gate says no from now on, for every use.",
         action="Revoke",
+        cancel=version.get_absolute_url(),
         tab="judges",
     )
 
@@ -89,6 +91,7 @@ def scope_change(request: PageRequest) -> HttpResponse:
         title="The product's scope has changed",
         lead="Such as a new language or kind of question. Approvals go stale until they rest on a new calibration.",
         action="Declare it",
+        cancel=request.project.get_absolute_url(),
         tab="judges",
     )
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from calibration.decisions.models import Watch
 from calibration.decisions.services import RERUN_EVERY
-from calibration.decisions.staleness import day
+from calibration.decisions.staleness import day, spoken
 from calibration.decisions.standing import State, standing
 from calibration.records.recalibrating import repeat
 from calibration.records.services import job_of
@@ -54,7 +54,8 @@ def _look(watch: Watch) -> None:
         lock_team(version.judge.project.team)
         if not watch.warned and decision.ends <= day(now + WARNING):
             watch.warned = Watch.objects.filter(pk=watch.pk).update(warned=True) > 0
-            _tell(version, "standing.ending", f"The decision on {version} ends on {decision.ends}. Calibrate it again.")
+            ends = spoken(decision.ends)
+            _tell(version, "standing.ending", f"The decision on {version} ends on {ends}. Calibrate it again.")
         if watch.rerun and (job := job_of(watch.rerun)) and not job.is_open:
             Watch.objects.filter(pk=watch.pk).update(rerun=None)
             if job.state != job.State.DONE:

@@ -8,12 +8,14 @@ from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.urls import reverse
 
 from calibration.decisions.models import Decision
+from calibration.decisions.staleness import spoken
 from calibration.decisions.standing import Case, State, live_versions
 from calibration.records.discretion import blinded
 from calibration.records.models import Calibration
 from calibration.records.services import RECORD_JOB
 from calibration.runs.models import Run
-from calibration.stats.bars import MET
+from calibration.stats.bars import MET, MISSED
+from labelling.items.splits import Split
 from labelling.sets.models import Entry
 from registry.jobs.models import Job
 from registry.judges.models import Judge, JudgeVersion
@@ -49,9 +51,22 @@ def with_progress(judges: QuerySet[Judge]) -> QuerySet[Judge]:
 def guided(actor: Membership, project: Project, judges: Iterable[Any]) -> list[Any]:
     """Give each judge from `with_progress` its `standing`, `newest` version, `latest` calibration and next `step`."""
     listed = list(judges)
-    by_id = {judge.pk: judge for judge in listed}
+    in_use = live_versions(listed)
+    case = Case(in_use)
     versions = JudgeVersion.objects.annotate(has_run=Exists(Run.objects.filter(judge_version=OuterRef("pk"))))
     newest = versions.in_bulk([judge.newest_id for judge in listed])
+    for judge, version in zip(listed, in_use, strict=True):
+        judge.standing, judge.newest = case.standing(version), newest[judge.newest_id]
+        judge.newest.judge = judge
+        judge.trusted_on = judge.standing.record.calibration_id if judge.standing.state == State.TRUSTED else None
+    calibrations, best_sets = _calibrations(actor, listed), _best_sets(project, listed)
+    for judge in listed:
+        judge.latest, foremost = (_leading(judge, pk, calibrations) for pk in (judge.latest_id, judge.foremost_id))
+        judge.step = _next_step(project, judge, foremost, best_sets.get(judge.rubric_id))
+    return listed
+
+
+def _calibrations(actor: Membership, judges: list[Any]) -> dict[int, Any]:
     decisions = Decision.objects.filter(record__calibration=OuterRef("pk")).order_by("-id")
     marked = Calibration.objects.annotate(
         version=F("judge_version__number"),
@@ -59,25 +74,29 @@ def guided(actor: Membership, project: Project, judges: Iterable[Any]) -> list[A
         proposed=Subquery(decisions.values("proposed")[:1]),
         running=Exists(Job.objects.filter(kind=RECORD_JOB, target=OuterRef("pk"), state__in=Job.OPEN)),
     )
-    calibrations = (
-        marked.select_related("record")
-        .defer("record__result_json", "record__assessment_json")
-        .in_bulk({pk or 0 for judge in listed for pk in (judge.latest_id, judge.foremost_id)})
-    )
-    for calibration in calibrations.values():
-        calibration.judge = by_id[calibration.judge_id]
-    blinded(actor, calibrations.values())
+    owners = {pk: judge for judge in judges for pk in (judge.latest_id, judge.foremost_id, judge.trusted_on) if pk}
+    found = marked.select_related("record").defer("record__result_json", "record__assessment_json").in_bulk(owners)
+    for pk, calibration in found.items():
+        calibration.judge = owners[pk]
+    blinded(actor, found.values())
+    return found
+
+
+def _best_sets(project: Project, judges: list[Any]) -> dict[int, Any]:
+    """By rubric, the set that is nearest to being measured on."""
     entries = Entry.objects.filter(set=OuterRef("pk"))
-    sets = project.sets.filter(archived=False, rubric__in={judge.rubric_id for judge in listed})
+    sets = project.sets.filter(archived=False, rubric__in={judge.rubric_id for judge in judges})
     sets = sets.annotate(labelled=Exists(entries.exclude(reference="")), filled=Exists(entries))
-    best_sets = {each.rubric_id: each for each in sets.order_by("labelled", "filled", "id")}
-    in_use = live_versions(listed)
-    case = Case(in_use)
-    for judge, version in zip(listed, in_use, strict=True):
-        judge.newest, judge.latest = newest[judge.newest_id], calibrations.get(judge.latest_id)
-        judge.newest.judge, judge.standing = judge, case.standing(version)
-        judge.step = _next_step(project, judge, calibrations.get(judge.foremost_id), best_sets.get(judge.rubric_id))
-    return listed
+    return {each.rubric_id: each for each in sets.order_by("labelled", "filled", "id")}
+
+
+def _leading(judge: Any, pk: int, calibrations: dict[int, Any]) -> Any:
+    """An audit that finds no fault with a trusted version asks for nothing, so its approved record leads."""
+    found = calibrations.get(pk)
+    if found and judge.trusted_on and (found.split, found.version) == (Split.AUDIT, judge.live):
+        faultless = hasattr(found, "record") and found.record.outcome != MISSED
+        return calibrations[judge.trusted_on] if faultless and not found.proposed else found
+    return found
 
 
 def _next_step(project: Project, judge: Any, foremost: Any, rows: Any) -> Step:
@@ -108,17 +127,14 @@ def _after_calibration(judge: Any, calibration: Any) -> Step:
     if calibration.proposed:
         return Step("A decision waits for a second person.", "Open it", judge.newest.get_absolute_url(), reads=True)
     met = calibration.record.outcome == MET
-    if calibration.decided and met and judge.live != number:
-        why = f"Version {number} is decided on, but version {judge.live} is marked as in use."
-        return Step(why, "Open it", judge.newest.get_absolute_url())
-    if calibration.decided and judge.live == number:
+    if not calibration.decided:
+        if met:
+            return Step(f"Version {number} meets its bar.", "Read it and decide", address, reads=True)
+        return Step("Find out where it differs from people.", "Read the record", address, reads=True)
+    if judge.live == number:
         return _after_decision(judge, address)
-    why = (
-        f"Version {number} meets its bar, and waits for a decision."
-        if met
-        else "Find out where it differs from people."
-    )
-    return Step("It is decided on." if calibration.decided else why, "Read the record", address, reads=True)
+    why = f"Version {number} is decided on, but version {judge.live} is marked as in use."
+    return Step(why, "Open it", judge.newest.get_absolute_url(), reads=not met)
 
 
 def _after_decision(judge: Any, record: str) -> Step:
@@ -127,5 +143,5 @@ def _after_decision(judge: Any, record: str) -> Step:
         return Step("Measure it again, and decide anew.", "Calibrate", judge.project.url("calibrate", judge.slug))
     if state in (State.REJECTED, State.REVOKED):
         return Step("Change one thing, and measure again.", "Edit it", judge.project.url("edit-judge", judge.slug))
-    until = f" It holds until {decision.ends}." if decision and decision.ends else ""
-    return Step(f"It is decided on.{until}", "Read the record", record, reads=True)
+    why = f"The decision holds until {spoken(decision.ends)}." if decision else "Nobody has approved it."
+    return Step(why, "Read the record", record, reads=True)

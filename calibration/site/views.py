@@ -3,6 +3,7 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from calibration.decisions.standing import JUDGES_PER_PAGE
 from calibration.site.guidance import guided, with_progress
 from registry.teams.access import memberships_of
 from registry.teams.models import Project
@@ -33,7 +34,7 @@ def home(request: PageRequest) -> HttpResponse:
 def project(request: PageRequest) -> HttpResponse:
     if not request.actor.can(Can.READ):
         return redirect(request.project.url("production") if request.actor.can(Can.REVIEW) else "queue")
-    shown = paginate(request, with_progress(request.project.judges.order_by("archived", "name")))
+    shown = paginate(request, with_progress(request.project.judges.order_by("archived", "name")), JUDGES_PER_PAGE)
     judges = guided(request.actor, request.project, shown)
     measuring = any(judge.latest and judge.latest.running for judge in judges)
     return render(request, "project.html", {"page": shown, "judges": judges, "measuring": measuring})

@@ -7,6 +7,7 @@ from django.template import Context
 
 from calibration.decisions import conditions, services
 from calibration.decisions.models import Decision
+from calibration.decisions.staleness import spoken
 from calibration.decisions.standing import Case, State
 from calibration.records.models import Record
 from calibration.records.services import with_pins
@@ -18,6 +19,9 @@ register = template.Library()
 
 _TONES = {State.TRUSTED: "good", State.OVERRIDDEN: "warn", State.UNAPPROVED: "", State.UNCALIBRATED: ""}
 _MOST_ATTEMPTS = 200
+
+
+register.filter("spoken", spoken)
 
 
 @register.filter

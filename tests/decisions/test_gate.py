@@ -188,7 +188,7 @@ def test_the_next_step_follows_the_standing(owner, project, client, approved, pa
     def shown():
         return page(owner).get(project.get_absolute_url()).text
 
-    assert f"It holds until {in_days(90)}." in shown()
+    assert f"holds until {(timezone.now() + timedelta(days=90)):%-d %b %Y}." in shown()
     with days_later(91):
         assert "Measure it again, and decide anew." in shown()
     decide(client, approved, "reject", reason="It is too lax.")
