@@ -12,6 +12,15 @@ from labelling.tables.limits import MOST_BYTES
 from registry.signin.provider import providers
 
 env = environ.Env()
+
+
+def _number(variable: str, default: int, least: int = 1) -> int:
+    given = env.str(variable, "") or str(default)
+    if not given.isdecimal() or int(given) < least:
+        raise ValueError(f"{variable} is “{given}”. Give a whole number, from {least} up.")
+    return int(given)
+
+
 if is_shared():
     require_keys()
 HOME = home_folder(create=not is_shared())
@@ -40,8 +49,8 @@ if _public.scheme == "https":
     # Browsers' preload list takes whole domains, for good. That is for the domain's owner to ask.
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
 # Behind a proxy every request comes from one address, and one person's wrong passwords would lock out all.
-ALLAUTH_TRUSTED_PROXY_COUNT = env.int("JUDGE_REGISTRY_PROXIES", 0)
-WEB_PROCESSES = env.int("JUDGE_REGISTRY_WEB_PROCESSES", 2)
+ALLAUTH_TRUSTED_PROXY_COUNT = _number("JUDGE_REGISTRY_PROXIES", 0, least=0)
+WEB_PROCESSES = _number("JUDGE_REGISTRY_WEB_PROCESSES", 2)
 
 INSTALLED_APPS = [
     "registry",
@@ -149,6 +158,9 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+# allauth would mail a stranger's address a link to sign up, and there is no such page.
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 
 MFA_ADAPTER = "registry.signin.adapters.TwoFactor"
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
@@ -229,7 +241,7 @@ else:
 CELERY_TASK_IGNORE_RESULT = True
 # With a limit, the filesystem transport pauses for two seconds each time that it is reached.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if WORKERS_ARE_LOCAL else 1
-CELERY_WORKER_CONCURRENCY = env.int("JUDGE_REGISTRY_JOB_SLOTS", 4)
+CELERY_WORKER_CONCURRENCY = _number("JUDGE_REGISTRY_JOB_SLOTS", 4)
 # In KiB. A process that grew on a large file is replaced after that job.
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 500_000
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

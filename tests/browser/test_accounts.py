@@ -69,7 +69,7 @@ def test_sign_in_change_the_password_and_sign_out(visitor, owner):
     visitor.look("account-menu")
     visitor.press("Password")
     visitor.look("password")
-    visitor.fill({"Current Password": PASSWORD, "New Password": NEW_PASSWORD, "New Password (again)": NEW_PASSWORD})
+    visitor.fill({"Current password": PASSWORD, "New password": NEW_PASSWORD, "New password (again)": NEW_PASSWORD})
     visitor.press("Change it")
     visitor.sees("Password successfully changed")
 
@@ -96,9 +96,17 @@ def test_with_mail_a_forgotten_password_is_reset(visitor, owner, with_mail, mail
     visitor.sees("Check your mail")
     link = re.search(r"http\S+/reset/key/\S+", mailoutbox[0].body)[0]
     visitor.visit(link)
-    visitor.fill({"New Password": NEW_PASSWORD, "New Password (again)": NEW_PASSWORD})
+    visitor.fill({"New password": NEW_PASSWORD, "New password (again)": NEW_PASSWORD})
     visitor.press("Save it")
     visitor.sees("Your password is changed")
     assert User.objects.get(pk=owner.user_id).check_password(NEW_PASSWORD)
     visitor.visit(link)
     visitor.sees("This link has been used")
+
+
+def test_a_reset_does_not_tell_who_has_an_account(client, owner, with_mail, mailoutbox):
+    known, unknown = (client.post("/accounts/reset/", {"email": each}) for each in (owner.user.email, "no@one.example"))
+    assert known.url == unknown.url
+    assert [(mail.to, mail.subject) for mail in mailoutbox] == [
+        ([owner.user.email], "Choose a new password for Judge Registry")
+    ]
