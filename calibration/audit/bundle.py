@@ -93,5 +93,5 @@ def open_bundle(path: Path) -> Iterator[Bundle]:
         except Refused:
             raise
         except (*MALFORMED, StopIteration) as error:
-            raise Refused(f"{path} is no evidence bundle: its {MANIFEST} is missing or can't be read.") from error
+            raise Refused(f"{path} is no evidence bundle: its {MANIFEST} is missing, or is not a bundle's.") from error
         yield bundle

@@ -13,6 +13,7 @@ from registry.history.signatures import is_signed
 from registry.history.walking import Row
 
 _CHECKPOINT = re.compile(r'\{[^{}]*"signature"[^{}]*\}')
+_KEY = re.compile(r"[0-9a-fA-F]{64}")
 
 
 def read_checkpoints(path: Path) -> list[Row]:
@@ -36,10 +37,12 @@ def read_checkpoints(path: Path) -> list[Row]:
     return found
 
 
-def read_key(path: Path) -> str:
-    """A file with the key in hex, or with a checkpoint that names it."""
-    if path.stat().st_size < 100:
-        if re.fullmatch(r"[0-9a-f]{64}", text := path.read_text("utf-8", "replace").strip().lower()):
-            return text
+def read_key(given: str) -> str:
+    """The key in hex, or the name of a file with that or with a checkpoint."""
+    if _KEY.fullmatch(given):
+        return given.lower()
+    if (path := Path(given)).stat().st_size < 100:
+        if _KEY.fullmatch(text := path.read_text("utf-8", "replace").strip()):
+            return text.lower()
         raise Refused(f"{path} holds no public key. It has 64 hexadecimal digits, and is on the team's Evidence page.")
     return read_checkpoints(path)[0]["key"]

@@ -18,20 +18,32 @@ BAD_INPUT = 2
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "calibration.site.settings")
-    name = arguments[0] if arguments and not arguments[0].startswith("-") else ""
+    if arguments in ([], ["help"]):
+        arguments = ["--help"]
+    name = "" if arguments[0].startswith("-") else arguments[0]
     try:
         if found := _commands(name):
             options = _parser(found).parse_args(arguments)
             return options.run(options)
-        from django.core.management import execute_from_command_line
-
-        execute_from_command_line(["judge-registry", *arguments])
+        _hand_to_django(arguments)
         return 0
     except BrokenPipeError:
         return 0
     except (ValueError, OSError) as error:
-        print(f"judge-registry: {error}", file=sys.stderr)
+        said = f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else error
+        print(f"judge-registry: {said}", file=sys.stderr)
         return BAD_INPUT
+
+
+def _hand_to_django(arguments: list[str]) -> None:
+    import django
+    from django.core.management import execute_from_command_line, get_commands
+
+    django.setup()
+    # Django would suggest `runserver`, and exit with the 1 that means "broken" or "not trusted" here.
+    if arguments[0] not in (*get_commands(), "help"):
+        raise ValueError(f"There is no command “{arguments[0]}”. `judge-registry --help` lists them.")
+    execute_from_command_line(["judge-registry", *arguments])
 
 
 def _commands(only: str) -> dict[str, ModuleType]:

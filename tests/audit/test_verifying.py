@@ -233,3 +233,17 @@ def test_a_bundle_holds_every_column_of_evidence_but_the_unsalted_fingerprint(ow
         and field.attname not in ("id", "event_id", "content", "salt", *table.chained[-1])
     }
     assert left_out == {("item", "fingerprint")}
+
+
+def test_the_key_may_be_typed_and_a_bundle_cannot_vouch_for_itself(owner, export, command):
+    bundle = export()
+    assert "the key that you saved" in command("verify", bundle, "--key", public_key().upper())[1]
+    assert command("verify", bundle, "--key", "ab" * 32)[0] == 1
+    for option in ("--key", "--checkpoint"):
+        assert "can't vouch for itself" in command("verify", bundle, option, bundle)[1]
+
+
+def test_a_mistyped_command_or_file_is_bad_input(command):
+    assert command("verify", "none.zip") == (2, "judge-registry: none.zip: No such file or directory.\n")
+    status, said = command("verfy")
+    assert (status, "no command “verfy”" in said) == (2, True)

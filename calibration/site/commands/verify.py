@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a checkpoint, gate answer or bundle that you saved earlier; give as many as you have",
     )
-    add("--key", type=Path, metavar="FILE", help="the installation's public key, or a checkpoint that names it")
+    add("--key", metavar="KEY", help="the installation's public key in hex, or a file with it or with a checkpoint")
     add("--team", help="check only this team of the live database")
     parser.epilog = "Only a checkpoint that was kept elsewhere shows a history that was cut short or rewritten whole."
 
@@ -33,6 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from calibration.audit.saved import read_checkpoints, read_key
 
+    outside = [*options.checkpoint, *map(Path, filter(None, [options.key]))]
+    if options.bundle and options.bundle.resolve() in [path.resolve() for path in outside]:
+        raise Refused("A bundle can't vouch for itself. Give a checkpoint or a key that you saved earlier, or none.")
     saved = [each for path in options.checkpoint for each in read_checkpoints(path)]
     key = read_key(options.key) if options.key else ""
     if key and any(each["key"] != key for each in saved):
