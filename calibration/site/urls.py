@@ -1,10 +1,11 @@
 """Each subject brings its pages as `urlpatterns`, and its API as `endpoints`."""
 
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
 from calibration.site import views
+from calibration.site.schema import Schema
 from registry.subjects import parts
 from registry.web.api import PROJECT
 
@@ -12,7 +13,7 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("healthz", views.health, name="health"),
     path(PROJECT, views.project, name="project"),
-    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/schema/", Schema.as_view(), name="schema"),
     path("api/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api"),
 ]
 
