@@ -46,11 +46,12 @@ async function copy(button) {
 
 document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
-  const button = event.target.closest("[data-confirm], [data-add-form], [data-copy]");
+  const button = event.target.closest("[data-confirm], [data-add-form], [data-copy], [data-print]");
   if (!button) return;
   if (button.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   else if (button.dataset.addForm) addForm(button);
   else if (button.dataset.copy) copy(button);
+  else if ("print" in button.dataset) print();
 });
 
 document.addEventListener("change", (event) => {

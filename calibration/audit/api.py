@@ -19,8 +19,8 @@ from calibration.exports.writers import FORMATS
 from calibration.stats.bars import USES
 from labelling.sets.models import Entry
 from registry.history.api import CheckpointSerializer
+from registry.history.filters import EventFilter
 from registry.history.models import Event
-from registry.history.views import EventFilter
 from registry.judges.models import Judge
 from registry.teams.roles import Can
 from registry.web.api import PieceSerializer, Strict, TeamEndpoint, one_of

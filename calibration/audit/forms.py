@@ -8,7 +8,9 @@ from registry.web.forms import LongText, PageForm
 
 class MomentForm(PageForm):
     at = forms.DateTimeField(
-        label="As of (UTC)", required=False, widget=forms.DateTimeInput({"type": "datetime-local", "step": 1})
+        label="As of (UTC)",
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S"),
     )
 
     def clean_at(self) -> datetime | None:

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from calibration.audit import certificates, erasure, overview
@@ -16,8 +17,7 @@ from labelling.sets.models import Entry
 from registry.errors import Refused
 from registry.history.canonical import canonical
 from registry.history.checkpoints import checkpoint
-from registry.history.forms import HistoryForm
-from registry.history.views import EventFilter
+from registry.history.filters import EventFilter, HistoryForm
 from registry.judges.views import judge_at
 from registry.teams.access import memberships_of
 from registry.teams.roles import Can
@@ -72,16 +72,18 @@ def timeline(request: PageRequest, slug: str, kind: str = "") -> Any:
         if kind not in FORMATS:
             raise Http404
         return timelines.export_timeline(request.actor, judge, events, kind)
-    moment = timelines.as_of(judge, at) if at else None
+    moment = timelines.as_of(judge, at or timezone.now())
     shown = paginate(request, events)
     context = {
         "judge": judge,
         "page": shown,
         "entries": timelines.tell(judge, list(shown)),
         "filters": HistoryForm(request.GET, request.actor.team, in_project=True),
-        "moment_form": form,
+        # A link's moment has a zone and microseconds, and a browser would show an empty field for it.
+        "moment_form": form if form.errors else MomentForm(initial={"at": at}),
+        "asked": bool(at),
         "moment": moment,
-        "standings": [(each, overview.rates_of(each.record)) for each in (moment.standings if moment else ())],
+        "standings": [(each, overview.rates_of(each.record)) for each in moment.standings],
         "formats": FORMATS,
     }
     return render(request, "audit/timeline.html", context)

@@ -7,8 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from registry.history.checkpoints import checkpoint
+from registry.history.filters import EventFilter
 from registry.history.models import Event
-from registry.history.views import EventFilter, events_of
+from registry.history.views import events_of
 from registry.history.wording import sentence
 from registry.web.api import Listed, TeamEndpoint
 

@@ -1,4 +1,3 @@
-import django_filters
 from django.db.models import QuerySet
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -6,28 +5,12 @@ from django.utils.http import content_disposition_header
 
 from registry.history.canonical import canonical
 from registry.history.checkpoints import checkpoint
-from registry.history.forms import HistoryForm
+from registry.history.filters import EventFilter, HistoryForm
 from registry.history.models import Event
-from registry.history.wording import TOPICS, sentence
+from registry.history.wording import sentence
 from registry.teams.models import Membership
 from registry.teams.roles import Can
 from registry.web.pages import PageRequest, page, paginate
-
-
-class EventFilter(django_filters.FilterSet):
-    topic = django_filters.ChoiceFilter(
-        "kind",
-        "startswith",
-        label="About",
-        choices=[(topic, topic.title()) for topic in TOPICS],
-        empty_label="Anything",
-    )
-    project = django_filters.CharFilter("project__slug", label="Project")
-    person = django_filters.CharFilter("actor__email", label="Person")
-    since = django_filters.DateFilter("at", "date__gte", help_text="The first day, in UTC.")
-    until = django_filters.DateFilter("at", "date__lte", help_text="The last day, in UTC.")
-    subject = django_filters.CharFilter()
-    after = django_filters.NumberFilter("number", "gt", help_text="Only entries after this number.")
 
 
 def events_of(actor: Membership) -> QuerySet[Event]:

@@ -2,6 +2,7 @@
 
 from datetime import date
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -40,10 +41,10 @@ def team(request: PageRequest) -> HttpResponse:
     projects = request.actor.team.projects.order_by("archived", "name")
     context: dict[str, Any] = {"projects": projects, "roles": ROLE_SUMMARIES}
     if request.actor.can(Can.READ):
-        context["members"] = members = services.people_in(request.actor.team).select_related("term")
-        context["auditors"] = [member for member in members if member.role == Role.AUDITOR]
+        context["members"] = services.people_in(request.actor.team).select_related("term")
     if request.actor.can(Can.MANAGE):
-        context["invitations"] = request.actor.team.invitations.filter(Secret.in_force()).order_by("email")
+        invitations = request.actor.team.invitations.filter(Secret.in_force())
+        context["invitations"] = invitations.select_related("term").order_by("email")
     return render(request, "teams/team.html", context)
 
 
@@ -73,7 +74,9 @@ def invite(request: PageRequest) -> HttpResponse:
     def show_link(email: str, role: str, last_day: date | None) -> HttpResponse:
         _, link = joining.invite(request.actor, email, role, last_day if role == Role.AUDITOR else None)
         advice = f"Send this link to {email}. It works once, within {joining.INVITATION_LIFETIME.days} days."
-        return _show_once(request, "The invitation is ready", link, advice, "team")
+        context = {"title": "The invitation is ready", "secret": link, "advice": advice, "back": "team"}
+        local = urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")
+        return render(request, "teams/secret.html", {**context, "local": local})
 
     return form_page(
         request,
@@ -110,7 +113,8 @@ def token_list(request: PageRequest) -> HttpResponse:
     def show_token(name: str, days: int | None, role: str = "") -> HttpResponse:
         _, secret = tokens.create_token(request.actor, name, days, role)
         advice = "Send it in the header “Authorization: Bearer …”."
-        return _show_once(request, "The token is ready", secret, advice, "tokens")
+        context = {"title": "The token is ready", "secret": secret, "advice": advice, "back": "tokens"}
+        return render(request, "teams/secret.html", context)
 
     form = TokenForm(posted(request), for_team=request.actor.can(Can.MANAGE))
     return form_page(request, form, show_token, "teams/tokens.html", tokens=tokens.tokens_for(request.actor))
@@ -122,7 +126,3 @@ def revoke_token(request: PageRequest, pk: int) -> HttpResponse:
     tokens.revoke_token(request.actor, token)
     messages.success(request, f"The token “{token.name}” is revoked.")
     return redirect("tokens", request.actor.team.slug)
-
-
-def _show_once(request: PageRequest, title: str, secret: str, advice: str, back: str) -> HttpResponse:
-    return render(request, "teams/secret.html", {"title": title, "secret": secret, "advice": advice, "back": back})

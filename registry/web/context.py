@@ -14,12 +14,14 @@ def whereabouts(request: HttpRequest) -> dict[str, Any]:
     if user is None or not user.is_authenticated:
         return {}
     actor = getattr(request, "actor", None)
+    teams: Any = SimpleLazyObject(lambda: _teams_of(user))
     return {
         "actor": actor,
         "team": actor and actor.team,
         "project": getattr(request, "project", None),
         "can": {ability.name.lower(): actor.can(ability) for ability in Can} if actor else {},
-        "my_teams": SimpleLazyObject(lambda: _teams_of(user)),
+        "my_teams": teams,
+        "may_audit": lambda: any(member.can(Can.READ) for member, _ in teams),
         "may_start_team": lambda: may_start_team(user),
     }
 

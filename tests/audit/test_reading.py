@@ -112,3 +112,14 @@ def test_a_certificate_carries_a_checkpoint_that_ends_at_its_decision(api, page,
     assert f"through entry {approved.decision.event.number}," in command("verify", "--checkpoint", saved)[1]
     assert api(owner).get(f"{approved.path}certificates/{revocation.pk}/").json()["figures"] is None
     assert "Too old" in page(owner).get(approved.set.project.url("certificate", "grader", revocation.pk)).text
+
+
+def test_the_timeline_leads_with_the_standing_and_its_field_shows_a_linked_moment(page, auditor, approved):
+    browser, address, at = page(auditor), approved.set.project.url("timeline", "grader"), approved.decision.event.at
+    assert "Version 1 is in use. Its standing: trusted." in browser.get(address).text
+    assert f'value="{at:%Y-%m-%dT%H:%M:%S}"' in browser.get(address, {"at": at.isoformat()}).text
+
+
+def test_whoever_may_read_is_offered_the_audit(page, owner, labeller):
+    offered = ['href="/audit/"' in page(member).get("/teams/acme/tokens/").text for member in (owner, labeller)]
+    assert offered == [True, False]
