@@ -1,14 +1,15 @@
 """Which labels count, and what they come to."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db import models
+from django.db.models import OuterRef, Q, Subquery
 
-from labelling.labels.models import Adjudication, Blind, Label
+from labelling.labels.models import Adjudication, Blind, CarryOver, Label
 from registry.history.bulk import in_batches
 from registry.history.canonical import canonical
 from registry.prepared import prepared
@@ -94,6 +95,17 @@ def counted_versions(version: RubricVersion) -> list[int]:
         return [version.pk]
     versions = RubricVersion.objects.filter(rubric=version.rubric_id, scale_spec=version.scale_spec)
     return list(versions.filter(number__range=(holds_since(version), version.number)).values_list("pk", flat=True))
+
+
+def counted_under(version: Callable[[str], OuterRef]) -> Q:
+    """`counted_versions` as a filter on opinions. `version` gives a field of an outer row's rubric version."""
+    carried = CarryOver.objects.filter(rubric_version=OuterRef(version("id")))
+    return Q(rubric_version=version("id")) | Q(
+        rubric_version__rubric=version("rubric"),
+        rubric_version__scale_spec=version("scale_spec"),
+        rubric_version__number__lt=version("number"),
+        rubric_version__number__gte=Subquery(carried.order_by("since").values("since")[:1]),
+    )
 
 
 @prepared

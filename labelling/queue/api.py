@@ -17,7 +17,7 @@ from labelling.queue.claiming import next_task
 from labelling.queue.models import Plan, Task
 from labelling.queue.openings import plan_as_read
 from labelling.queue.people import labellers_in
-from labelling.queue.showing import hidden_fields, pair_fields, shown_fields, turned
+from labelling.queue.showing import hidden_fields, pair_fields, shown_fields
 from labelling.sets import reading
 from labelling.sets.api import AdjudicationSerializer, EntrySerializer, InSet, RowsSerializer
 from labelling.sets.models import Entry, Set
@@ -117,10 +117,10 @@ class Tasks(Listed):
         return own.select_related("set__plan", "item", "wording")
 
     def prepare(self, rows: list[Any]) -> list[Any]:
+        answers = services.own_answers(self.actor, rows)
         for task in rows:
             task.content, task.pair = shown_fields(task)
-            own = services.own_label(self.actor, task)
-            task.answer = own and Answer(turned(task, own.value), own.note, tuple(own.failed), own.borderline)
+            task.answer = answers.get(task.pk)
         return rows
 
     def _scope(self, data: dict[str, Any]) -> Set | None:

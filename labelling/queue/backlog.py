@@ -1,14 +1,15 @@
 """What waits for one member, counted. The labelling page itself counts nothing."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from labelling.exposure.models import Exposure
-from labelling.labels.counting import counted_versions
+from labelling.labels.counting import counted_under
 from labelling.labels.models import Adjudication, Label
-from labelling.queue.models import Opening, Seat, Task
-from labelling.queue.openings import catch_up, sets_in_full
+from labelling.queue.models import Opening, Task
+from labelling.queue.openings import catch_up_all, sets_in_full
 from labelling.sets.models import Set
 from registry.teams.models import Membership, Project
 
@@ -26,42 +27,64 @@ class Backlog(NamedTuple):
 
 def open_sets(member: Membership, project: Project | None = None) -> QuerySet[Set]:
     if project:
-        return project.sets.select_related("rubric_version", "plan").filter(archived=False).order_by("id")
+        return project.sets.select_related("rubric", "rubric_version", "plan").filter(archived=False).order_by("id")
     live = sets_in_full().filter(project__team=member.team, project__archived=False, archived=False)
     return live.select_related("project__team", "rubric").order_by("project__name", "id")
 
 
-def _tasks(member: Membership, target: Set, state: str) -> Exists:
-    return Exists(Task.objects.filter(item=OuterRef("item"), member=member, wording=target.rubric_version, state=state))
+def _tasks(member: Membership, state: str) -> Exists:
+    own = Task.objects.filter(member=member, state=state)
+    return Exists(own.filter(item=OuterRef("item"), wording=OuterRef("set__rubric_version")))
 
 
-def unanswered(member: Membership, target: Set) -> QuerySet[Opening]:
+def _wording(field: str) -> OuterRef:
+    return OuterRef(f"set__rubric_version__{field}")
+
+
+def unanswered(member: Membership, *sets: Set) -> QuerySet[Opening]:
     """The openings that the member has neither labelled nor given up."""
-    counted = Q(item=OuterRef("item"), rubric_version__in=counted_versions(target.rubric_version))
-    sent_back = Adjudication.objects.filter(counted, kind=Adjudication.Kind.RELABEL, event__gt=OuterRef("event"))
-    own = Label.objects.filter(counted, ~Exists(sent_back), rater__user=member.user_id)
-    return target.openings.filter(~Exists(own), ~_tasks(member, target, Task.State.GIVEN_UP))
+    sent_back = Adjudication.objects.filter(
+        counted_under(lambda field: OuterRef(_wording(field))),
+        item=OuterRef("item"),
+        kind=Adjudication.Kind.RELABEL,
+        event__gt=OuterRef("event"),
+    )
+    own = Label.objects.filter(counted_under(_wording), ~Exists(sent_back), item=OuterRef("item"))
+    answered = Exists(own.filter(rater__user=member.user_id))
+    return Opening.objects.filter(~answered, ~_tasks(member, Task.State.GIVEN_UP), set__in=sets)
+
+
+def _count(member: Membership, sets: Sequence[Set]) -> list[Backlog]:
+    """The number of queries is the same for any number of sets."""
+    catch_up_all(member.team, sets)
+    seats = list(member.seats.filter(set__in=sets))
+    named, anyway = {seat.set_id for seat in seats if seat.named}, {seat.set_id for seat in seats if seat.anyway}
+    for_others = [target for target in sets if target.plan.named_only and target.pk not in named]
+    waiting = unanswered(member, *sets).exclude(set__in=for_others, asked=0)
+    own = member.tasks.filter(state__in=[Task.State.HELD, Task.State.SKIPPED])
+    states = set(own.values_list("set", "state").distinct())
+    # Each further count costs a look-up for every opening, so it is made only where it can find something.
+    counts, skipped = {"rows": Count("id")}, _tasks(member, Task.State.SKIPPED)
+    if any(state == Task.State.SKIPPED for _, state in states):
+        counts["skipped"] = Count("id", filter=Q(skipped))
+    exposures, origin = Exposure.objects.filter(user=member.user_id), OuterRef("item__origin")
+    if exposures.filter(rubric__in={target.rubric_id for target in sets}).exists():
+        seen = Exists(exposures.filter(rubric=OuterRef("set__rubric"), first__lte=origin, last__gte=origin))
+        counts["seen"] = Count("id", filter=Q(~Q(set__in=anyway), ~skipped, seen))
+    found = {each["set"]: each for each in waiting.values("set").annotate(**counts)}
+
+    def backlog(target: Set) -> Backlog:
+        rows, seen, skipped = (found.get(target.pk, {}).get(name, 0) for name in ("rows", "seen", "skipped"))
+        holding = (target.pk, Task.State.HELD) in states
+        return Backlog(target, rows - seen - skipped, seen, skipped, target.pk in named, holding)
+
+    return list(map(backlog, sets))
 
 
 def backlog_in(member: Membership, target: Set) -> Backlog:
-    plan = catch_up(target)
-    seat = target.seats.filter(member=member).first() or Seat()
-    waiting = unanswered(member, target)
-    if plan.named_only and not seat.named:
-        waiting = waiting.filter(asked__gt=0)
-    exposures = Exposure.objects.filter(user=member.user_id, rubric=target.rubric_id)
-    origin, skipped = OuterRef("item__origin"), _tasks(member, target, Task.State.SKIPPED)
-    counts = {"rows": Count("id")}
-    if member.tasks.filter(set=target, state=Task.State.SKIPPED).exists():
-        counts["skipped"] = Count("id", filter=Q(skipped))
-    if not seat.anyway and exposures.exists():
-        counts["seen"] = Count("id", filter=Q(~skipped, Exists(exposures.filter(first__lte=origin, last__gte=origin))))
-    found = {"seen": 0, "skipped": 0} | waiting.aggregate(**counts)
-    found["rows"] -= found["seen"] + found["skipped"]
-    holding = member.tasks.filter(set=target, until__isnull=False).exists()
-    return Backlog(target, named=seat.named, holding=holding, **found)
+    return _count(member, [target])[0]
 
 
 def backlogs(member: Membership, project: Project | None = None) -> list[Backlog]:
-    found = (backlog_in(member, target) for target in open_sets(member, project))
+    found = _count(member, list(open_sets(member, project)))
     return [each for each in found if each.rows or each.seen or each.skipped or each.holding]

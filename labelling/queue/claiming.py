@@ -6,6 +6,8 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from labelling.exposure.door import unseen
@@ -13,7 +15,7 @@ from labelling.labels.counting import opinions_on
 from labelling.labels.models import Label
 from labelling.queue.backlog import open_sets, unanswered
 from labelling.queue.models import Opening, Seat, Task
-from labelling.queue.openings import catch_up, reclaim, release
+from labelling.queue.openings import catch_up, catch_up_all, reclaim, release
 from labelling.queue.people import require_person
 from labelling.sets.models import Set
 from registry.history.chain import lock_team
@@ -71,8 +73,7 @@ def next_task(actor: Membership, project: Project, only: Set | None = None) -> T
     """The task that the member holds, or else a new one, from one set or from any of the project's."""
     require_person(actor, Can.LABEL, project)
     # All of them, since an item's tasks in other sets are handed out with it.
-    for target in open_sets(actor, project):
-        catch_up(target)
+    catch_up_all(actor.team, list(open_sets(actor, project)))
     with transaction.atomic():
         lock_team(actor.team)
         return _still_held(actor, project, only) or _first_free(actor, project, only)
@@ -110,8 +111,17 @@ def _first_free(actor: Membership, project: Project, only: Set | None, last: Set
     first = last if last and only in (None, last) else only and open_sets(actor, project).filter(pk=only.pk).first()
     if first and not first.archived and (task := _claim(actor, first)):
         return task
-    others = [] if only else open_sets(actor, project)
+    others = [] if only else _promising(actor, project)
     return next(filter(None, (_claim(actor, target) for target in others if target != first)), None)
+
+
+def _promising(actor: Membership, project: Project) -> QuerySet[Set]:
+    """The sets with an opening that the member has not passed, or a task that may have been abandoned."""
+    catch_up_all(actor.team, list(open_sets(actor, project)))
+    cursor = Coalesce(Subquery(actor.seats.filter(set=OuterRef("pk")).values("cursor")), 0)
+    ahead = Opening.objects.filter(set=OuterRef("pk"), id__gt=OuterRef("cursor"))
+    held = Task.objects.filter(set=OuterRef("pk"), until__isnull=False)
+    return open_sets(actor, project).alias(cursor=cursor).filter(Exists(ahead) | Exists(held))
 
 
 def _seat(actor: Membership, target: Set) -> Seat:

@@ -21,13 +21,15 @@ from registry.history import bulk
 from registry.history.chain import head_of, lock_team
 from registry.history.models import Event
 from registry.prepared import prepared
-from registry.teams.models import Membership
+from registry.teams.models import Membership, Team
 from registry.teams.roles import Can
 
 _ROUTINE = ("label.saved", "label.adjudicated", "labels.asked", "task.given_up", "exposure.recorded", "run.progressed")
-_BEARING_TABLES = {"item", "sample", "label", "adjudication", "carryover", "rubricversion"}
+_BEARING_TABLES = {"item", "sample", "label", "adjudication", "carryover", "rubricversion", "erasure"}
 _GLANCE = 50
 _SETTLED = (State.ADJUDICATED, State.SET_ASIDE)
+READABLE = Q(item__content__isnull=False, item__fingerprint__gt="")
+"""The entries that can be labelled: their item came with text, and it has not been erased."""
 
 
 def planned(plan: Plan, entry_id: int) -> int:
@@ -48,17 +50,22 @@ def _kinds_after(team: Any, number: Any) -> Any:
 
 @prepared
 def _entries_of(item: Any, rubric: Any) -> Any:
-    entries = Entry.objects.filter(item=item, set__rubric=rubric)
-    return entries.values_list("pk", "set", "opening", "opening__missing", "opening__asked")
+    entries = Entry.objects.filter(item=item, set__rubric=rubric).annotate(readable=READABLE)
+    return entries.values_list("pk", "set", "readable", "opening", "opening__missing", "opening__asked")
 
 
 def _current_plan(target: Set) -> Plan | None:
     """The plan, where a glance at the history shows that its openings are up to date."""
-    plan = getattr(target, "plan", None)
-    if not plan or plan.wording_id != target.rubric_version_id:
-        return None
-    kinds = [kind for (kind,) in _kinds_after(target.project.team_id, plan.synced)]
-    return plan if len(kinds) < _GLANCE and all(kind in _ROUTINE for kind in kinds) else None
+    return target.plan if _is_planned(target) and _is_quiet(target.project.team_id, target.plan.synced) else None
+
+
+def _is_planned(target: Set) -> bool:
+    return hasattr(target, "plan") and target.plan.wording_id == target.rubric_version_id
+
+
+def _is_quiet(team_id: int, since: int) -> bool:
+    kinds = [kind for (kind,) in _kinds_after(team_id, since)]
+    return len(kinds) < _GLANCE and all(kind in _ROUTINE for kind in kinds)
 
 
 def plan_as_read(reader: Membership, target: Set) -> tuple[Plan, int]:
@@ -78,19 +85,41 @@ def catch_up(target: Set) -> Plan:
         lock_team(team)
         target.refresh_from_db(fields=["rubric_version", "fields"])
         target.plan = plan = Plan.objects.get_or_create(set=target)[0]
-        if plan.wording_id != target.rubric_version_id or _has_news(target, plan):
+        if not _is_planned(target) or _is_behind(target, _news(team, plan.synced)):
             rebuild(target, plan)
         plan.synced, _ = head_of(team)
         plan.save()
     return plan
 
 
-def _has_news(target: Set, plan: Plan) -> bool:
-    later = target.project.team.events.filter(number__gt=plan.synced).exclude(kind__in=_ROUTINE)
-    return any(
-        event.project_id is None or not _BEARING_TABLES.isdisjoint(event.entry["evidence"]["tables"])
-        for event in later.filter(Q(project=target.project) | Q(kind__startswith="member.")).iterator()
-    )
+def catch_up_all(team: Team, sets: Sequence[Set]) -> None:
+    """The same for many sets, from one reading of the history. Only a set that must be rebuilt adds queries."""
+    known = list(filter(_is_planned, sets))
+    behind = set(sets) - set(known)
+    if known and not _is_quiet(team.pk, since := min(target.plan.synced for target in known)):
+        # The head is read first, so that no event can slip in unread below it.
+        (head, _), news = head_of(team), _news(team, since)
+        behind |= {target for target in known if _is_behind(target, news)}
+        current = [target for target in known if target not in behind]
+        Plan.objects.filter(set__in=current, synced__lt=head).update(synced=head)
+        for target in current:
+            target.plan.synced = max(target.plan.synced, head)
+    for target in filter(behind.__contains__, sets):
+        catch_up(target)
+
+
+def _news(team: Team, since: int) -> dict[int | None, int]:
+    """The number of the last event that bears on openings: by project, and under None for the team's members."""
+    later = team.events.filter(Q(project__isnull=False) | Q(kind__startswith="member."), number__gt=since)
+    return {
+        event.project_id: event.number
+        for event in later.exclude(kind__in=_ROUTINE).order_by("number").iterator()
+        if event.project_id is None or not _BEARING_TABLES.isdisjoint(event.entry["evidence"]["tables"])
+    }
+
+
+def _is_behind(target: Set, news: dict[int | None, int]) -> bool:
+    return max(news.get(target.project_id, 0), news.get(None, 0)) > target.plan.synced
 
 
 def rebuild(target: Set, plan: Plan) -> None:
@@ -113,9 +142,9 @@ def _due(target: Set, plan: Plan) -> dict[int, tuple[int, int, int]]:
     """Work out the plan's defaults, and then by entry the `item`, `missing` and `asked` of each opening."""
     plan.wording = target.rubric_version
     plan.per_row = min(2, labellers_in(target.project.team).count()) if plan.labels is None else plan.labels
-    short = target.entries.filter(votes__lt=plan.per_row).exclude(state__in=_SETTLED)
+    short = target.entries.filter(READABLE, votes__lt=plan.per_row).exclude(state__in=_SETTLED)
     due = {pk: (item, planned(plan, pk) - votes, 0) for pk, item, votes in short.values_list("pk", "item", "votes")}
-    unusual = list(_beyond_their_tally(target).values_list("pk", "item", "opening__asked"))
+    unusual = list(_beyond_their_tally(target).filter(READABLE).values_list("pk", "item", "opening__asked"))
     opinions = opinions_on(target.rubric_version, [item for _, item, _ in unusual])
     for pk, item, asked in unusual:
         due[pk] = (item, missing(plan, pk, opinions[item], asked or 0), asked or 0)
@@ -137,12 +166,12 @@ def refresh(target: Set, item_id: int) -> None:
 
     An opening that is no nearer to being filled goes to the back, where those who passed it by will meet it again.
     """
-    for pk, set_id, opening, before, asked in _entries_of(item_id, target.rubric_id):
+    for pk, set_id, readable, opening, before, asked in _entries_of(item_id, target.rubric_id):
         holder = target if set_id == target.pk else sets_in_full().get(pk=set_id)
         opinions = opinions_on(holder.rubric_version, [item_id])[item_id]
         Entry.objects.filter(pk=pk).update(**opinions.tally(holder.rubric_version.scale)._asdict())
         plan = getattr(holder, "plan", None)
-        lack = missing(plan, pk, opinions, asked or 0) if plan else 0
+        lack = missing(plan, pk, opinions, asked or 0) if plan and readable else 0
         if opening and 0 < lack < before:
             Opening.objects.filter(pk=opening).update(missing=lack)
             continue

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from labelling.labels.counting import opinions_on
 from labelling.queue.models import MOST_LABELS, Opening, Plan, Seat, Task
-from labelling.queue.openings import catch_up, missing, rebuild, release
+from labelling.queue.openings import READABLE, catch_up, missing, rebuild, release
 from labelling.queue.people import labellers_in
 from labelling.sets.models import Entry, Set
 from registry.errors import Refused
@@ -75,7 +75,9 @@ def ask_for_labels(actor: Membership, target: Set, entries: Sequence[Entry], mor
         target.refresh_from_db()
         plan = catch_up(target)
         for batch in in_batches(sorted({entry.pk for entry in entries})):
-            items = dict(Entry.objects.filter(pk__in=batch).values_list("pk", "item"))
+            items = dict(Entry.objects.filter(READABLE, pk__in=batch).values_list("pk", "item"))
+            if len(items) < len(batch):
+                raise Refused("A row with no text can't be labelled.", "rows")
             opinions = opinions_on(target.rubric_version, list(items.values()))
             openings = []
             for pk, item in items.items():

@@ -1,11 +1,14 @@
 """A member's own labelling: saving, skipping and giving up."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 from django.http import Http404
 
 from labelling.exposure.door import unseen
 from labelling.items.models import Item
-from labelling.labels.counting import counted_versions
+from labelling.labels.counting import counted_under
 from labelling.labels.models import Blind, Label
 from labelling.labels.raters import rater_of
 from labelling.queue.answers import Answer, checked
@@ -38,11 +41,19 @@ def task_of(actor: Membership, project: Project, pk: int) -> Task:
     return task
 
 
-def own_label(actor: Membership, task: Task) -> Label | None:
-    if task.state != Task.State.DONE:
-        return None
-    own = Label.objects.filter(item=task.item_id, rater__user=actor.user_id)
-    return own.filter(rubric_version__in=counted_versions(task.wording)).order_by("id").last()
+def own_answers(actor: Membership, tasks: Sequence[Task]) -> dict[int, Answer]:
+    """By task, the member's answers, as they saw the item."""
+    if not (done := {task.pk: task for task in tasks if task.state == Task.State.DONE}):
+        return {}
+    own = Label.objects.filter(counted_under(lambda field: OuterRef(f"wording__{field}")), item=OuterRef("item"))
+    last = Subquery(own.filter(rater__user=actor.user_id).order_by("-id").values("id")[:1])
+    ids = dict(Task.objects.filter(pk__in=done).values_list("pk", last))
+    labels = Label.objects.in_bulk(list(filter(None, ids.values())))
+    return {
+        pk: Answer(turned(done[pk], label.value), label.note, tuple(label.failed), label.borderline)
+        for pk in ids
+        if (label := labels.get(ids[pk]))
+    }
 
 
 def answer_task(actor: Membership, project: Project, pk: int, answer: Answer, only: Set | None = None) -> Task | None:
@@ -55,9 +66,8 @@ def answer_task(actor: Membership, project: Project, pk: int, answer: Answer, on
         task = task_of(actor, project, pk)
         if task.state == Task.State.GIVEN_UP:
             raise Refused("You gave this task up, so it takes no label from you.")
-        answer = checked(answer._replace(value=turned(task, answer.value)), task.wording)
-        before = own_label(actor, task)
-        if not before or answer != (before.value, before.note, tuple(before.failed), before.borderline):
+        if (answer := checked(answer, task.wording)) != own_answers(actor, [task]).get(pk):
+            answer = answer._replace(value=turned(task, answer.value))
             Task.objects.filter(pk=pk).update(state=Task.State.DONE, until=None)
             _write(actor, task.set, task.item, task.wording, answer, Blind.YES, is_swapped(task))
         return task_after(actor, task, only)

@@ -15,7 +15,7 @@ from labelling.queue.answers import Answer
 from labelling.queue.backlog import backlog_in, backlogs
 from labelling.queue.claiming import next_task
 from labelling.queue.models import Task
-from labelling.queue.showing import shown_fields, turned
+from labelling.queue.showing import shown_fields
 from labelling.sets.models import Set
 from labelling.sets.views import set_at
 from registry.errors import Refused
@@ -46,7 +46,7 @@ def label(request: PageRequest) -> HttpResponse:
         done = actor.tasks.filter(set__project=project, state=Task.State.DONE).order_by("id")
         task = (done.filter(id__lt=before) if before else done).last() or (done.first() if before else None)
     task = task or next_task(actor, project, only)
-    waiting = [backlog_in(actor, only)] if only else backlogs(actor, project)
+    waiting = [] if not task else [backlog_in(actor, only)] if only else backlogs(actor, project)
     return _show(request, task, only, asked_number(request, "done") or 0, sum(each.rows for each in waiting))
 
 
@@ -78,9 +78,9 @@ def _show(request: PageRequest, task: Task | None, only: Set | None, done: int, 
     context: dict[str, Any] = {"task": task, "only": only, "here": here, "done": done}
     if task:
         fields, pair = shown_fields(task)
-        if own := services.own_label(request.actor, task):
-            context["answer"] = Answer(turned(task, own.value), own.note, tuple(own.failed), own.borderline)
+        own = services.own_answers(request.actor, [task]).get(task.pk)
         context |= {
+            "answer": own,
             "left": max(left, 0 if own else 1),
             "correcting": bool(own),
             "fields": fields,

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from labelling.queue.backlog import unanswered
-from labelling.queue.openings import catch_up, sets_in_full
+from labelling.queue.openings import catch_up_all, sets_in_full
 from registry.rubrics.models import Rubric
 from registry.teams.models import Membership
 from registry.teams.roles import Can
@@ -19,6 +19,7 @@ def owed_origins(member: Membership, rubric: Rubric) -> Iterator[Any]:
     held = member.tasks.filter(until__gt=timezone.now(), set__rubric=rubric)
     if origins := list(held.values_list("item__origin", flat=True)):
         yield origins
-    for target in sets_in_full().filter(rubric=rubric, archived=False, seats__member=member, seats__named=True):
-        if catch_up(target).named_only and target.seats.filter(member=member, named=True).exists():
-            yield unanswered(member, target).values("item__origin")
+    named = sets_in_full().filter(rubric=rubric, archived=False, seats__member=member, seats__named=True)
+    if sets := list(named.filter(plan__named_only=True)):
+        catch_up_all(member.team, sets)
+        yield unanswered(member, *sets).values("item__origin")

@@ -11,7 +11,7 @@ from labelling.queue.services import save_label
 from registry.rubrics.scales import Scale
 from registry.rubrics.services import revise_rubric
 from registry.rubrics.wording import Wording
-from registry.teams.services import remove_member
+from registry.teams.services import create_project, remove_member
 from tests.making import import_rows, make_rubric, make_set, rows_of
 from tests.people import add_member
 from tests.queue.rater import number, unlabelled_set
@@ -144,3 +144,55 @@ def test_saving_takes_few_queries_and_counts_nothing(owner, project, ann):
     statements = [query["sql"] for query in queries if "SAVEPOINT" not in query["sql"]]
     assert len(statements) <= 33
     assert not any("COUNT(" in sql for sql in statements)
+
+
+def test_the_queue_takes_the_same_queries_for_any_number_of_sets(owner, project, labeller, page, boss, ann):
+    browser, counts = page(labeller), []
+    reads = [
+        lambda: browser.get("/queue/"),
+        lambda: browser.get(project.url("label")),
+        lambda: ann.client.get("/api/v1/teams/acme/queue/"),
+        lambda: ann.get("tasks"),
+        ann.next,
+    ]
+    for names in ("A", "BCD"):
+        for name in names:
+            unlabelled_set(owner, project, 2, name, answer=name, id=None)
+        ann.send("tasks", ann.label(ann.next())["id"], "skip")
+        ann.label_all()
+        counts.append([])
+        for read in reads:
+            # An event that bears on no set must not send each one to the history.
+            create_project(owner, f"Other {len(counts)} {len(counts[-1])}")
+            with CaptureQueriesContext(connection) as queries:
+                read()
+            counts[-1].append(len(queries))
+    assert counts[0] == counts[1]
+    assert [each["skipped"] for each in reads[2]().json()["results"]] == [1, 1]
+
+
+def test_the_queue_counts_each_set_by_its_own_wording_plan_and_sightings(owner, project, labeller, boss, ann):
+    def waiting(rater):
+        found = rater.client.get("/api/v1/teams/acme/queue/").json()["results"]
+        return {each["set"]: (each["rows"], each["seen"]) for each in found}
+
+    carried, afresh = (unlabelled_set(owner, project, 3, name) for name in ("Carried", "Afresh"))
+    for target, step in ((carried, "carry-over"), (afresh, "relabel")):
+        ann.send("tasks", ann.next(set=target.slug)["id"], "label", value="pass")
+        boss.rows(target, labels="true")
+        revise_rubric(owner, target.rubric, Scale.parse("pass-fail"), Wording("Reworded."), "Clearer")
+        boss.send("sets", target.slug, step)
+    boss.plan(unlabelled_set(owner, project, 4, "Named"), labels=1, people=[labeller.user.email])
+    assert waiting(ann) == {"carried": (2, 0), "afresh": (3, 0), "named": (4, 0)}
+    assert waiting(boss) == {"carried": (2, 1), "afresh": (2, 1)}
+
+
+def test_a_row_with_no_text_is_handed_to_nobody(owner, project, boss, ann):
+    target = unlabelled_set(owner, project, 2)
+    import_rows(owner, target, [{"id": "bare", "label": "pass"}])
+    assert number(ann.next()) == 0
+    erased = target.entries.earliest("id").pk
+    boss.send("erasures", status=201, row=erased, reason="Asked")
+    assert ann.label_all() == [1]
+    assert boss.get("sets", target.slug, "labelling", "plan")["open_rows"] == 1
+    boss.send("sets", target.slug, "labelling", "ask", status=400, rows=[erased])
