@@ -16,7 +16,7 @@ from calibration.records.models import OUTCOMES, Calibration, Record, RecordRow
 from calibration.stats.bars import PRESETS
 from labelling.exposure.door import Door
 from labelling.items.splits import Split
-from labelling.sets.api import LabelledSerializer
+from labelling.sets.row_api import LabelledSerializer
 from registry.errors import Refused
 from registry.jobs.api import WAIT, JobSerializer, patience, still_open
 from registry.jobs.models import Job

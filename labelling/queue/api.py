@@ -19,8 +19,9 @@ from labelling.queue.openings import plan_as_read
 from labelling.queue.people import labellers_in
 from labelling.queue.showing import hidden_fields, pair_fields, shown_fields
 from labelling.sets import reading
-from labelling.sets.api import AdjudicationSerializer, EntrySerializer, InSet, RowsSerializer
+from labelling.sets.api import InSet
 from labelling.sets.models import Entry, Set
+from labelling.sets.row_api import AdjudicationSerializer, EntrySerializer, RowsSerializer
 from registry.rubrics.scales import Kind
 from registry.teams.roles import Can
 from registry.web.api import Listed, Strict, TeamEndpoint, one_of

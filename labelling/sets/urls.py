@@ -1,6 +1,6 @@
 from django.urls import path
 
-from labelling.sets import api, row_views, views
+from labelling.sets import api, row_api, row_views, views
 from registry.teams.views import archive
 from registry.web.api import PROJECT
 
@@ -26,8 +26,8 @@ urlpatterns = [
 
 endpoints = {
     PROJECT + "sets": api.Sets,
-    SET + "rows": api.Entries,
+    SET + "rows": row_api.Entries,
     SET + "versions": api.SetVersions,
-    SET + "versions/<int:number>/rows": api.FrozenRows,
-    SET + "versions/<int:number>/since/<int:older>": api.ChangedRows,
+    SET + "versions/<int:number>/rows": row_api.FrozenRows,
+    SET + "versions/<int:number>/since/<int:older>": row_api.ChangedRows,
 }

@@ -56,3 +56,12 @@ def test_comparing_two_versions(owner, project, boss, page):
         ("added", "corrected", "reference", "labels", "details"), 1
     )
     boss.get("sets", target.slug, "versions", 1, "since", 2, status=400)
+
+
+def test_an_import_counts_and_stores_each_row_whose_slices_it_changes(owner, project, boss):
+    target = unlabelled_set(owner, project, 3)
+    rows = [*rows_of((2, None, None), topic="tax"), *rows_of((1, None, None), start=2, topic="law", group="talk")]
+    assert import_rows(owner, target, rows, dry_run=True).preview["counts"]["updated_entries"] == 3
+    import_rows(owner, target, rows)
+    stored = [(row["slices"]["topic"], row["group"]) for row in boss.rows(target)]
+    assert stored == [("tax", ""), ("tax", ""), ("law", "talk")]
