@@ -44,8 +44,8 @@ def edit_row(actor: Membership, row: ProductionRow, item: Any = None, slices: An
         row.content, row.slices_json = orjson.dumps(item).decode(), canonical(slices) if slices else ""
         row.reasoning_json, row.as_sent, row.edited = "", "", True
         row.save(update_fields=["content", "slices_json", "reasoning_json", "as_sent", "edited"])
-        for pk, why in row.flags.values_list("pk", "why"):
-            row.flags.filter(pk=pk).update(why=without(gone, why))
+        for pk, why, reply in row.flags.values_list("pk", "why", "reply"):
+            row.flags.filter(pk=pk).update(why=without(gone, why), reply=without(gone, reply))
     return gone
 
 
@@ -56,7 +56,7 @@ def mask_row(actor: Membership, row: ProductionRow) -> None:
 
 def _require_text(row: ProductionRow) -> None:
     if not row.content:
-        raise Refused("This row's text was erased.")
+        raise Refused("This row's text was erased, or has expired.")
 
 
 def copy_rows(

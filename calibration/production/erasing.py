@@ -1,16 +1,24 @@
-"""Production's part in erasing items."""
+"""Erasing production text: with the item that it became, or on its own."""
 
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from calibration.production.models import WAITING, Copy, Flag, ProductionRow, Sighting, VerdictFile
 from calibration.production.rows.files import FILE_JOB
+from labelling.sets.models import Entry
+from registry.errors import Refused
 from registry.history.bulk import among
-from registry.jobs.services import cancel_jobs
+from registry.history.chain import record
+from registry.jobs.services import cancel_jobs, start_job
 from registry.judges.outcomes import Outcome
-from registry.teams.models import Project
+from registry.teams.access import require
+from registry.teams.models import Membership, Project
+from registry.teams.roles import Can
+
+SCRUB_JOB = "erasure.scrub"
+_EMPTIED = ("content", "fingerprint", "as_sent", "slices_json", "reasoning_json", "trace_id", "link", "route")
 
 
 @transaction.atomic
@@ -24,14 +32,38 @@ def erase(item_origins: Collection[int], project: Project) -> int:
     merged = Flag.objects.filter(judge__project=project, merged_into__entry__item__origin__in=origins)
     items = project.items.filter(origin__in=origins)
     named = ((items, "fingerprint"), (copies, "fingerprint"), (merged, "row__fingerprint"))
-    texts = among([text for found, column in named for text in found.values_list(column, flat=True)])
-    rows = ProductionRow.objects.filter(~Q(fingerprint=""), judge__project=project, fingerprint__in=texts)
-    Flag.objects.filter(row__in=rows).update(why="", gist="", reply="")
-    Sighting.objects.filter(rubric__project=project, fingerprint__in=texts).delete()
+    texts = [text for found, column in named for text in found.values_list(column, flat=True)]
     copies.delete()
-    rows.filter(outcome=WAITING).update(outcome=Outcome.ERROR.value)
+    return _erase_texts(project, texts)
+
+
+def erase_row(actor: Membership, row: ProductionRow) -> int:
+    """Erase a text that never became an item, in all the project's rows that hold it. Returns their number."""
+    project = row.judge.project
+    require(actor, Can.MANAGE, project)
+    with record(actor, "production.erased") as change:
+        row.refresh_from_db(fields=["fingerprint"])
+        if not (text := row.fingerprint):
+            raise Refused("This row has no text left to erase.")
+        copied = Q(pk__in=Copy.objects.filter(rubric__project=project, fingerprint=text).values("entry"))
+        alike = Q(item__fingerprint=text, item__content__isnull=False)
+        if entry := Entry.objects.filter(copied | alike, set__project=project).first():
+            raise Refused(f"This text is {entry.item} of the set {entry.set}. Erase it there, and it goes here too.")
+        change.about(row.judge, rows=(erased := _erase_texts(project, [text])))
+        start_job(actor, SCRUB_JOB, change.event_id, project, "Clearing erased text from the database's files")
+    return erased
+
+
+def _erase_texts(project: Project, fingerprints: list[str]) -> int:
+    texts = among(fingerprints)
+    Sighting.objects.filter(rubric__project=project, fingerprint__in=texts).delete()
     # A file can't be searched for the text in every format and encoding, so no waiting one is kept.
     cancel_jobs(project.jobs.filter(kind=FILE_JOB))
     VerdictFile.objects.filter(version__judge__project=project).delete()
-    emptied = ("content", "fingerprint", "as_sent", "slices_json", "reasoning_json", "trace_id", "link", "route")
-    return rows.update(**dict.fromkeys(emptied, ""))
+    return empty(ProductionRow.objects.filter(~Q(fingerprint=""), judge__project=project, fingerprint__in=texts))
+
+
+def empty(rows: QuerySet[ProductionRow]) -> int:
+    Flag.objects.filter(row__in=rows).update(why="", gist="", reply="")
+    rows.filter(outcome=WAITING).update(outcome=Outcome.ERROR.value)
+    return rows.update(**dict.fromkeys(_EMPTIED, ""))

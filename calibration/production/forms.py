@@ -22,7 +22,10 @@ def set_field(judge: Judge) -> forms.ModelChoiceField:
     """Audit samples take no other rows. The set of the judge's last calibration comes ready chosen."""
     sets = judge.rubric.sets.filter(archived=False, audit=None)
     last = judge.calibrations.filter(set_version__set__in=sets).order_by("id").values_list("set_version__set").last()
-    return forms.ModelChoiceField(sets, label="Into the set", empty_label=None, initial=last and last[0])
+    hint = "" if last or sets.exists() else "Its rubric has no set yet. Create one under Sets first."
+    return forms.ModelChoiceField(
+        sets, label="Into the set", empty_label=None, initial=last and last[0], help_text=hint
+    )
 
 
 def mask_field(**options: Any) -> forms.BooleanField:
@@ -40,7 +43,11 @@ class Ids(forms.TypedMultipleChoiceField):
 
 
 class SettingsForm(PageForm):
-    keep_days = bounded("keep_days", "Days to keep rows", help_text="Flagged and sampled rows stay.")
+    keep_days = bounded(
+        "keep_days",
+        "Days to keep rows",
+        help_text="Sampled and flagged rows stay. Once a flag is dismissed or merged, its text stays for this long.",
+    )
     deadline_days = bounded(
         "deadline_days",
         "Days to measure the judge on an accepted false pass",

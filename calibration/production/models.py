@@ -1,5 +1,7 @@
 """All of this is working state, outside the history. A row becomes evidence only as the item that it is copied to."""
 
+from datetime import date
+
 from django.db import models
 from django.utils import timezone
 
@@ -187,6 +189,10 @@ class Flag(models.Model):
 
     def get_absolute_url(self) -> str:
         return self.judge.project.url("flag", self.judge.slug, self.pk)
+
+    @property
+    def due_on(self) -> date | None:
+        return date.fromisoformat(self.due) if self.due else None
 
     @property
     def is_false_pass(self) -> bool:

@@ -5,10 +5,12 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from calibration.production.audits import services as audits
-from calibration.production.models import Audit, ProductionRow, Sighting, Stream
+from calibration.production.erasing import empty
+from calibration.production.models import Audit, Flag, ProductionRow, Sighting, Stream
 from calibration.production.rows.judging import resume_judging
 from calibration.production.streams import approval_of, expiry_line
 from calibration.production.trends.drifting import start_check
@@ -35,7 +37,7 @@ def look_after_streams() -> None:
 
 def _look(stream: Stream) -> None:
     judge, now, stored = stream.judge, timezone.now(), Stream.objects.filter(pk=stream.pk)
-    if _expire(judge) == _EXPIRED_AT_ONCE:
+    if _expire(judge) >= _EXPIRED_AT_ONCE:
         stored.update(next_look=now)
     if judge.archived or judge.project.archived:
         return
@@ -60,13 +62,19 @@ def _look(stream: Stream) -> None:
 
 
 def _expire(judge: Judge) -> int:
+    """Delete old rows. Those of flags that came to nothing lose only their text, so that the flag's fate stays."""
     old = ProductionRow.objects.filter(judge=judge, received__lt=(line := expiry_line(judge)), kept=False)
-    if not (found := dict(old.values_list("pk", "fingerprint")[:_EXPIRED_AT_ONCE])):
+    lapsed = Q(state__in=[Flag.State.DISMISSED, Flag.State.MERGED], settled__lt=line)
+    spent = ProductionRow.objects.filter(pk__in=judge.flags.filter(lapsed).values("row"), draw=None)
+    spent = spent.exclude(fingerprint="").exclude(pk__in=judge.flags.exclude(lapsed).values("row"))
+    found = {pk: text for rows in (old, spent) for pk, text in rows.values_list("pk", "fingerprint")[:_EXPIRED_AT_ONCE]}
+    if not found:
         return 0
     with transaction.atomic():
         lock_team(judge.project.team)
         Stream.objects.filter(judge=judge).update(expired_before=line)
         old.filter(pk__in=found).only("pk").delete()
+        empty(spent.filter(pk__in=found))
         sightings = Sighting.objects.filter(rubric=judge.rubric_id, fingerprint__in=found.values())
         if seen := set(sightings.values_list("fingerprint", flat=True)):
             still_here = ProductionRow.objects.filter(judge__rubric=judge.rubric_id, fingerprint__in=seen)

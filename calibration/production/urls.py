@@ -27,6 +27,7 @@ urlpatterns = [
     path(PRODUCTION + "rows/resume/", rows.judge_waiting, name="judge-waiting-rows"),
     path(PRODUCTION + "rows/<int:pk>/", rows.row, name="production-row"),
     path(PRODUCTION + "rows/<int:pk>/edit/", rows.edit, name="edit-production-row"),
+    path(PRODUCTION + "rows/<int:pk>/erase/", rows.erase, name="erase-production-row"),
     path(PRODUCTION + "flags/", flags.flags, name="flags"),
     path(PRODUCTION + "flags/new/", flags.new_flag, name="new-flag"),
     path(PRODUCTION + "flags/settle/", flags.settle, name="settle-flags"),

@@ -7,7 +7,7 @@ import django_filters
 from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import StrIndex
 
-from labelling.exposure.door import Door
+from labelling.exposure.door import Door, Rows
 from labelling.exposure.models import Shown
 from labelling.items.splits import Split
 from labelling.labels.counting import State, opinions_on
@@ -16,6 +16,13 @@ from labelling.sets.models import Entry, FrozenRow, Sampling, Set, SetVersion
 from registry.history.canonical import canonical
 
 CONTESTED = Q(state__in=(State.DISPUTED, State.ADJUDICATED, State.SET_ASIDE), votes__gt=1)
+
+
+def with_slice(rows: Rows, pair: str) -> Rows:
+    """`pair` is a slice's field and value, as `language=de`."""
+    field, _, value = pair.partition("=")
+    # `contains` ignores letter case on SQLite.
+    return rows.alias(found=StrIndex("slices_json", Value(canonical({field: value})[1:-1]))).filter(found__gt=0)
 
 
 class EntryFilter(django_filters.FilterSet):
@@ -33,9 +40,7 @@ class EntryFilter(django_filters.FilterSet):
         return entries.filter(CONTESTED if wanted else ~CONTESTED)
 
     def in_slice(self, entries: QuerySet[Entry], name: str, pair: str) -> QuerySet[Entry]:
-        field, _, value = pair.partition("=")
-        # `contains` ignores letter case on SQLite.
-        return entries.alias(found=StrIndex("slices_json", Value(canonical({field: value})[1:-1]))).filter(found__gt=0)
+        return with_slice(entries, pair)
 
     def search(self, entries: QuerySet[Entry], name: str, words: str) -> QuerySet[Entry]:
         stored = canonical(words)[1:-1]

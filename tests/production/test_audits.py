@@ -4,11 +4,12 @@ from random import Random
 from django.utils import timezone
 
 from calibration.decisions.standing import standing
+from calibration.production.audits.services import is_labelled
 from calibration.production.models import Audit, ProductionRow, Stream
 from calibration.production.upkeep import look_after_streams
 from labelling.queue.claiming import next_task
 from labelling.queue.planning import plan_labelling
-from tests.making import import_rows
+from tests.making import api_path, import_rows
 from tests.production.making import approved_judge, label_all, sent
 
 
@@ -125,3 +126,12 @@ def test_a_drawn_mistake_counts_in_the_calibration_though_its_flag_was_accepted(
     flagged = live.set.entries.get(sample__method="flagged")
     import_rows(owner, live.set, [flagged.item.private | {"id": flagged.item.key, "split": "development"}])
     assert live.set.entries.filter(split="development").count() == 61
+
+
+def test_an_erased_row_does_not_hold_an_audit_up(live, sender, api, owner, labeller, project):
+    client = api(owner)
+    sender.post(live.rows, {"rows": sent(10)})
+    plan_labelling(owner, target := released(client, live), labels=1)
+    client.post(api_path(project, "erasures"), {"row": target.entries.latest("id").pk, "reason": "Asked"})
+    assert label_all(labeller, target) == 9
+    assert is_labelled(target) and client.get(f"{live.audits}1/").json()["rate"]["labels"] == 9

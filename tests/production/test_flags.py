@@ -5,8 +5,9 @@ from django.db import connection
 from django.utils import timezone
 
 from calibration.decisions.standing import standing
-from calibration.production.models import Flag, ProductionRow, VerdictFile
+from calibration.production.models import Flag, ProductionRow, Stream, VerdictFile
 from calibration.production.private import masked
+from calibration.production.upkeep import look_after_streams
 from labelling.labels.models import Label
 from labelling.queue.planning import plan_labelling
 from tests.making import api_path, import_rows
@@ -122,3 +123,38 @@ def test_a_name_that_is_edited_out_leaves_the_flaggers_reason_too(live, sender, 
     client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"} | (edit if at_once else {}))
     assert tables_holding("Zuleika") == []
     assert Label.objects.latest("id").note == "…'s date is wrong."
+
+
+def test_an_owner_erases_a_text_that_never_became_an_item(transactional_db, live, flag, api, sender, owner, page):
+    client, (row,), flagged = api(owner), sent(answer=f"Mail {ADDRESS}"), ProductionRow.objects.get()
+    sender.post(live.rows, {"rows": [row | {"id": "twin", "trace_id": ADDRESS}, *sent(start=1)]})
+    client.post(f"{live.flags}dismiss/", {"flags": [flag], "reason": f"{ADDRESS} is fine."})
+    assert client.post(f"{live.rows}{flagged.pk}/erase/").json() == {"rows": 2}
+    sender.post(live.rows, {"rows": [row]})
+    assert tables_holding(ADDRESS) == [] and live.judge.project.jobs.latest("id").state == "done"
+    assert "text was erased" in page(owner).get(flagged.get_absolute_url()).text
+
+    other = sender.post(live.flags, {"key": "p1", "label": "fail", "why": "No."}).json()["id"]
+    (accepted,) = client.post(f"{live.flags}accept/", {"flags": [other], "set": "answers"}).json()
+    assert "of the set Answers. Erase it there" in client.post(f"{live.rows}{accepted['row']['id']}/erase/").text
+
+
+def test_the_text_of_a_dismissed_or_merged_flag_expires_and_its_fate_stays(live, sender, api, owner, reviewer):
+    client, names = api(owner), ["open", "accepted", "dismissed", "merged", "flagged again", "lately dismissed"]
+    rows = [
+        row | {"id": name, "override": {"label": "fail", "why": name}} for row, name in zip(sent(6), names, strict=True)
+    ]
+    sender.post(live.rows, {"rows": rows})
+    flags = dict(Flag.objects.values_list("why", "pk"))
+    client.post(f"{live.flags}accept/", {"flags": [flags["accepted"]], "set": "answers"})
+    client.post(f"{live.flags}merge/", {"flags": [flags["merged"]], "into": flags["accepted"]})
+    client.post(f"{live.flags}dismiss/", {"flags": [flags[name] for name in (names[2], *names[4:])], "reason": "Fine."})
+    api(reviewer).post(live.flags, {"key": "flagged again", "label": "fail", "why": "Still wrong."})
+    long_ago = timezone.now() - timedelta(days=31)
+    ProductionRow.objects.update(received=long_ago)
+    Flag.objects.exclude(settled=None).exclude(why="lately dismissed").update(settled=long_ago)
+    Stream.objects.update(next_drift_check=timezone.now() + timedelta(days=1))
+    look_after_streams()
+    emptied = Flag.objects.filter(row__content="").order_by("state").values_list("state", "why", "reply")
+    assert list(emptied) == [("dismissed", "", ""), ("merged", "", "")]
+    assert tables_holding("Good reply 2") == []

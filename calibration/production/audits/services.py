@@ -19,7 +19,7 @@ from calibration.stats.bars import USES
 from labelling.exposure.door import sealed
 from labelling.items.splits import Split
 from labelling.labels.counting import State
-from labelling.queue.openings import catch_up
+from labelling.queue.openings import READABLE, catch_up
 from labelling.sets.models import Entry, Sample, Sampling, Set
 from labelling.sets.services import create_set
 from registry.errors import Refused
@@ -132,7 +132,7 @@ def progress_of(audit: Audit) -> Progress:
 
 def is_labelled(target: Set) -> bool:
     catch_up(target)
-    unsettled = target.entries.filter(state__in=[State.UNLABELLED, State.DISPUTED])
+    unsettled = target.entries.filter(READABLE, state__in=[State.UNLABELLED, State.DISPUTED])
     return not (target.openings.exists() or unsettled.exists())
 
 

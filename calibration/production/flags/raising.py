@@ -34,7 +34,7 @@ def flag_row(actor: Membership, row: ProductionRow, label: str, why: str, overri
     require(actor, Can.REVIEW, row.judge.project)
     label, why = checked_objection(row.version, row.value, label, why)
     if not row.content:
-        raise Refused("This row's text was erased, so it can't be flagged.")
+        raise Refused("This row's text was erased or has expired, so it can't be flagged.")
     lock_team(actor.team)
     flag = row.flags.filter(flagger=actor).first() or Flag(judge=row.judge, row=row, flagger=actor)
     if flag.state != Flag.State.OPEN:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import date
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -92,7 +91,7 @@ def grown_sets(judge: Judge) -> list[dict[str, Any]]:
         assert flag.entry
         each = found.setdefault(flag.entry.set_id, {"set": flag.entry.set, "rows": 0, "unlabelled": 0, "due": None})
         each["rows"], each["unlabelled"] = each["rows"] + 1, each["unlabelled"] + flag.unlabelled
-        each["due"] = min(filter(None, [each["due"], flag.due and date.fromisoformat(flag.due)]), default=None)
+        each["due"] = min(filter(None, [each["due"], flag.due_on]), default=None)
     return list(found.values())
 
 

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from calibration.production.api import InProduction, OfVersionSerializer
 from calibration.production.copying import edit_row
+from calibration.production.erasing import erase_row
 from calibration.production.models import ProductionRow, Review
 from calibration.production.rows import files, judging, receiving, reviewing
 from registry.jobs.api import WAIT, JobSerializer, patience, still_open
@@ -99,6 +100,10 @@ class ProductionRowSerializer(RowTextSerializer):
         return row.reasoning or ""
 
 
+class ErasedRowsSerializer(serializers.Serializer):
+    rows = serializers.IntegerField()
+
+
 class RowOpinionSerializer(Strict):
     opinion = serializers.ChoiceField(Review.Opinion.choices)
 
@@ -129,6 +134,13 @@ class ProductionRows(InProduction, Listed):
         """Edit private data out. The judge's reasoning goes too."""
         edit_row(self.actor, row := self.get_object(), **self.valid(RowEditSerializer))
         return Response(RowTextSerializer(row).data)
+
+    @extend_schema(request=None, responses=ErasedRowsSerializer)
+    @action(detail=True, methods=["post"])
+    def erase(self, request: Request, **address: Any) -> Response:
+        """Erase a text that never became an item, in every row that holds it. Owners only."""
+        require(self.actor, Can.MANAGE)
+        return Response({"rows": erase_row(self.actor, self.get_object())})
 
     @extend_schema(request=RowOpinionSerializer)
     @action(detail=True, methods=["post"])

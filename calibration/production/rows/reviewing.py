@@ -5,11 +5,11 @@ from typing import Any
 import django_filters
 from django import forms
 from django.db import transaction
-from django.db.models import Q, QuerySet, Value
-from django.db.models.functions import StrIndex
+from django.db.models import Q, QuerySet
 
 from calibration.production.models import Flag, ProductionRow, Review, Route
 from calibration.production.window import Window
+from labelling.sets.reading import with_slice
 from registry.errors import Refused
 from registry.history.canonical import canonical
 from registry.history.chain import lock_team
@@ -51,8 +51,7 @@ class RowFilter(django_filters.FilterSet):
         return rows.filter(_STATES[state][1])
 
     def in_slice(self, rows: Rows, name: str, pair: str) -> Rows:
-        field, _, value = pair.partition("=")
-        return rows.alias(found=StrIndex("slices_json", Value(canonical({field: value})[1:-1]))).filter(found__gt=0)
+        return with_slice(rows, pair)
 
 
 def newest_first(window: Window) -> Rows:
@@ -77,9 +76,10 @@ def review(actor: Membership, row: ProductionRow, opinion: str) -> None:
         if own.filter(~Q(state=Flag.State.OPEN) | Q(duplicates__isnull=False)).exists():
             raise Refused("A maintainer has acted on your flag on this row, so it stands.")
         Window(actor, row.judge).show([row])
-        own.delete()
+        withdrawn, _ = own.delete()
         row.reviews.update_or_create(member=actor, defaults={"opinion": opinion})
         flagged = row.flags.exists()
         row.reviewed = flagged or row.reviews.filter(opinion=Review.Opinion.AGREE).exists()
-        row.kept = flagged or hasattr(row, "draw")
-        row.save(update_fields=["reviewed", "kept"])
+        row.save(update_fields=["reviewed"])
+        if withdrawn and not flagged:
+            ProductionRow.objects.filter(pk=row.pk, draw=None).update(kept=False)

@@ -8,6 +8,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_safe
 
 from calibration.production.copying import edit_row
+from calibration.production.erasing import erase_row
 from calibration.production.flags.raising import flag_row
 from calibration.production.forms import EditForm
 from calibration.production.models import WAITING, ProductionRow
@@ -20,7 +21,7 @@ from labelling.queue.keys import places
 from registry.errors import Refused
 from registry.teams.access import require
 from registry.teams.roles import Can
-from registry.web.pages import PageRequest, asked_number, button, form_page, page, paginate, posted
+from registry.web.pages import PageRequest, asked_number, button, form_page, go_back, page, paginate, posted
 
 
 @page(Can.ENTER)
@@ -117,6 +118,14 @@ def edit(request: PageRequest, window: Window, pk: int) -> HttpResponse:
 
     form = EditForm(posted(request), shown)
     return form_page(request, form, save, "production/edit.html", title="Edit out private data", cancel=back)
+
+
+@button(Can.MANAGE)
+@through_window
+def erase(request: PageRequest, window: Window, pk: int) -> HttpResponse:
+    erased = erase_row(request.actor, get_object_or_404(window.rows(), pk=pk))
+    messages.success(request, f"The text is erased, with its reasoning and its flags' reasons (rows: {erased:,}).")
+    return go_back(request)
 
 
 @page(Can.EDIT)

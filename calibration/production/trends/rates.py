@@ -14,6 +14,7 @@ from labelling.exposure.door import Door
 from labelling.items.splits import Split
 from labelling.labels.counting import Opinions, opinions_on
 from labelling.labels.models import Blind
+from labelling.queue.openings import READABLE
 from labelling.sets.models import Sampling
 from registry.judges.models import JudgeVersion
 from registry.rubrics.scales import Scale
@@ -93,7 +94,8 @@ def audit_point(door: Door, audit: Audit) -> Point:
         return point._replace(remark="Its rows are labelled on another scale than the judge's.")
     drawn = list(audit.draws.exclude(row__value="").values_list("row__value", "entry__item"))
     opinions = opinions_on(wording, [item for _, item in drawn if item])
-    if left := sum(not (opinions[item].votes or opinions[item].ruling) for _, item in drawn if item):
+    readable = set(audit.set.entries.filter(READABLE).values_list("item", flat=True))
+    if left := sum(not (opinions[item].votes or opinions[item].ruling) for _, item in drawn if item in readable):
         return point._replace(remark=f"The estimate comes once every row has a label. Rows left: {left:,}.")
     if door.owes(audit.set.entries.all()):
         return point._replace(remark="Withheld while you have rows of this sample to label.")
