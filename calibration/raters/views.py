@@ -7,6 +7,7 @@ from calibration.raters.comparing import compare_raters
 from calibration.records import display
 from calibration.stats.catalogue import FIGURES
 from labelling.exposure.door import Door
+from labelling.queue.adjudicating import disputes
 from labelling.sets.views import set_at
 from registry.teams.roles import Can
 from registry.web.pages import PageRequest, page
@@ -25,6 +26,7 @@ def raters(request: PageRequest, slug: str) -> HttpResponse:
     context = {
         "set": found,
         "whole": _with_lines(result),
+        "disputed": disputes(door, found).exists(),
         "owes": door.owes(found.entries.all()),
         "pairs": display.pair_lines({" and ".join(pair["raters"]): pair for pair in result["pairs"]}),
         "criteria": list(map(_with_lines, result["criteria"])),

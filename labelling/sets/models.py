@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import models
+from django.template.defaultfilters import pluralize
 
 from labelling.items.models import Item
 from labelling.items.splits import Split
@@ -111,8 +112,9 @@ class SetVersion(Version):
         parts = {"Rubric": f"version {self.rubric_version.number}"}
         for split in Split:
             if counts := self.shown_splits.get(split):
-                labels = "".join(f"; {label}: {count:,}" for label, count in counts.get("references", {}).items())
-                parts[split.label] = f"rows: {counts['rows']:,}{labels}"
+                rows = f"{counts['rows']:,} row{pluralize(counts['rows'])}"
+                labels = ", ".join(f"{count:,} “{label}”" for label, count in counts.get("references", {}).items())
+                parts[split.label] = f"{rows}: {labels}" if labels else rows
         return parts | {"Raters": ", ".join(sorted(self.raters.values())) or "none", "Digest": self.rows_digest}
 
 

@@ -6,9 +6,10 @@ from django import template
 from django.template import Context
 
 from labelling.exposure.door import Door
+from labelling.labels.counting import State
 from labelling.queue.adjudicating import disputes, waiting_for_wording
 from labelling.queue.backlog import backlog_in
-from labelling.queue.openings import plan_as_read
+from labelling.queue.openings import READABLE, plan_as_read
 from labelling.queue.people import labellers_in
 from labelling.sets.models import Set
 from registry.teams.roles import Can
@@ -32,5 +33,6 @@ def labelling_panel(context: Context, target: Set) -> dict[str, Any]:
         "mine": backlog_in(actor, target) if actor.can(Can.LABEL) and not target.archived else None,
         "disputed": disputes(door, target).count(),
         "sent_back": waiting_for_wording(door, target),
+        "textless": target.entries.filter(state=State.UNLABELLED).exclude(READABLE).count(),
         "shared": door.not_owed(target.entries.filter(votes__gt=1)).exists(),
     }

@@ -82,7 +82,7 @@ def test_two_label_by_keyboard_a_third_adjudicates_and_the_set_is_frozen(
     boss.page.keyboard.type("mEither reading is fair.\n")
     boss.sees("No row is left to adjudicate")
     tab_to(boss, "Freeze the set as it stands")
-    boss.sees("rows: 30; fail: 11; pass: 18")
+    boss.sees("30 rows: 11 “fail”, 18 “pass”")
     assert target.versions.get().splits["development"]["blind"] == {"yes": 60}
     assert Label.objects.filter(borderline=True, failed_json='["true"]').count() == 22
 

@@ -48,13 +48,13 @@ def test_nothing_reaches_the_next_rater_until_they_give_up(project, measured, ma
     assert [address for address, text in everything(browser, project, target, record).items() if MARKER in text] == []
     for query in ({"state": "agreed", "q": "Question 0"}, {"reference": "fail"}, {"q": MARKER}):
         assert rater.rows(target, **query) == []
-    assert "fail: 1" not in browser.get(target.get_absolute_url()).text
+    assert "1 “fail”" not in browser.get(target.get_absolute_url()).text
     assert "references" not in str(rater.get("sets", target.slug, "versions"))
     assert "fail" not in str(rater.get("sets", target.slug, "versions", 2, "changes"))
     assert rater.get("sets", target.slug, "health", "report")["counts"]["references"] == {"pass": 2}
 
     rater.send("sets", target.slug, "my-tasks", "give-up", status=204)
-    assert "fail: 1" in browser.get(target.get_absolute_url()).text
+    assert "1 “fail”" in browser.get(target.get_absolute_url()).text
     assert MARKER in str(rater.rows(target, labels="true"))
     assert sum(MARKER in text for text in everything(browser, project, target, record).values()) >= 9
     assert rater.next() is None
