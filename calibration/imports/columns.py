@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+from labelling.tables.clues import owner_in
 from labelling.tables.errors import TableError, quoted
 from labelling.tables.mapping import Mapping
 from registry.rubrics.scales import fold
@@ -61,7 +62,7 @@ def mapping_of(columns: dict[str, Column], words: dict[str, str]) -> Mapping:
     parts: dict[str, Any] = {name: [] for name in _LISTS.values()}
     raters: defaultdict[str, dict[str, Any]] = defaultdict(dict)
     judges: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    # Notes and reasoning go last, so that one with no name can join the only rater or judge.
+    # Notes and reasoning go last, so that one with no name can join whoever its header names, or the only one.
     for header, column in sorted(columns.items(), key=lambda each: each[1].role not in ("label", "verdict", "score")):
         for role in filter(None, column.role.split("+")):
             if role in _LISTS:
@@ -80,8 +81,9 @@ def mapping_of(columns: dict[str, Column], words: dict[str, str]) -> Mapping:
 def _owner(owners: defaultdict[str, dict[str, Any]], header: str, column: Column) -> dict[str, Any]:
     name = column.whose or header
     if not column.whose and column.role not in ("label", "verdict", "score"):
-        if len(owners) != 1:
+        named = [each for each in owners if owner_in(each) and owner_in(each) == owner_in(header)] or list(owners)
+        if len(named) != 1:
             raise TableError(f"Say whose the column {quoted(header)} is, by the name beside their label or verdict.")
-        (name,) = owners
+        (name,) = named
     owners[fold(name)].setdefault("name", name)
     return owners[fold(name)]

@@ -56,11 +56,16 @@ class ColumnsForm(ScaleForm):
         self.general = list(self.fields)
         mapping = choices.mapping or Mapping()
         self._add_columns(columns_of(mapping))
-        self.words = list(dict.fromkeys([*mapping.words, *upload.preview.get("unknown_words", {})]))
-        meanings = [("", "Nothing: it is a mistake"), *((label, label) for label in (*scale.labels, UNCLEAR))]
+        self._add_words(mapping.words, scale)
+
+    def _add_words(self, mapped: dict[str, str], scale: Scale) -> None:
+        of_people, of_judges = (self.upload.preview.get(name, {}) for name in ("unknown_words", "unreadable_words"))
+        self.words = list(dict.fromkeys([*mapped, *of_people, *of_judges]))
+        meanings = [(label, label) for label in (*scale.labels, UNCLEAR)]
         for at, word in enumerate(self.words):
+            nothing = "Nothing: it is a mistake" if word in of_people else "Nothing: it is unreadable"
             self.fields[f"word{at}"] = forms.ChoiceField(
-                label=f"“{word}” means", choices=meanings, required=False, initial=mapping.words.get(word)
+                label=f"“{word}” means", choices=[("", nothing), *meanings], required=False, initial=mapped.get(word)
             )
 
     def _add_columns(self, guessed: dict[str, Column]) -> None:
@@ -147,7 +152,7 @@ class ConfirmForm(PageForm):
             self.fields["preset"] = forms.ChoiceField(
                 label="What will the judge decide?",
                 help_text="This sets its bar: the limits that it must meet. A bar is fixed before you see a figure.",
-                choices=[*((each.key, f"{each.name}. {each.summary}") for each in presets), ("", "Import only.")],
+                choices=[*((each.key, each.described(scale)) for each in presets), ("", "Import only.")],
                 widget=forms.RadioSelect,
                 initial=presets[0].key,
                 required=False,

@@ -12,10 +12,12 @@ from calibration.imports.planning import Plan
 from calibration.imports.remembering import as_last_time, kept_of
 from calibration.imports.services import ROWS_JOB, SURVEY_JOB, discard_abandoned
 from labelling.tables.errors import SheetChoice, TableError
-from labelling.tables.guess import guess_mapping, guess_scale, survey
+from labelling.tables.guess import guess_mapping, remark_on
+from labelling.tables.guess_scale import guess_scale
 from labelling.tables.mapping import Mapping
 from labelling.tables.reader import Table, read_table
 from labelling.tables.rows import Report, Row, read_rows
+from labelling.tables.sampling import survey
 from registry.errors import Refused
 from registry.history.canonical import canonical
 from registry.history.staleness import changed_since
@@ -44,14 +46,16 @@ def _survey(lease: Lease) -> None:
         else:
             scale = upload.scale or guess_scale(table, _guess(upload, table, None))
             stem = " ".join(PurePath(upload.file_name).stem.replace("_", " ").split())[: LONGEST_NAME - 10]
+            mapping = as_last_time(upload, table.headers, scale, _guess(upload, table, scale))
             choices = replace(
                 choices,
-                mapping=as_last_time(upload, table.headers, scale, _guess(upload, table, scale)),
+                mapping=mapping,
                 scale=scale.spec,
                 set_name=free_name(stem, upload.project.sets),
                 rubric_name=free_name(stem, upload.project.rubrics),
             )
-            found = {"sheets": table.sheets, "remark": table.remark, "columns": list(survey(table).items())}
+            remark = remark_on(table, mapping, scale)
+            found = {"sheets": table.sheets, "remark": remark, "columns": list(survey(table).items())}
     upload.step, upload.preview_json = Import.Step.COLUMNS, ""
     upload.survey_json, upload.choices_json = canonical(found), canonical(choices.as_dict())
     with lease.finishing():
@@ -86,6 +90,8 @@ def _read_rows(lease: Lease) -> None:
             next_job = plan.carry_out()
             upload.step, upload.survey_json = Import.Step.DONE, kept_of(upload.survey)
             upload.parts.all().delete()
+            # They are a judge's raw text, which an erasure would not find here.
+            preview["unreadable_words"] = {}
             lease.leave(page=(next_job or upload.judge or upload.set or upload.project).get_absolute_url())
         upload.preview_json, upload.choices_json = (
             canonical(preview),
@@ -102,7 +108,7 @@ def _rows(lease: Lease, upload: Import, scale: Scale, report: Report) -> tuple[M
         rows.append(row if row.split or not choices.split else row._replace(split=choices.split))
         if len(rows) % _ROWS_PER_REPORT == 0:
             lease.report(len(rows))
-    return mapping, rows, "" if choices.mapping else table.remark
+    return mapping, rows, "" if choices.mapping else remark_on(table, mapping, scale)
 
 
 def _open(upload: Import) -> Table:

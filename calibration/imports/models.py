@@ -51,6 +51,12 @@ class Import(models.Model):
         return Choices.from_dict(self.stored_choices)
 
     @property
+    def left_out(self) -> list[str]:
+        """The file's columns that have no role."""
+        used = mapping.columns if (mapping := self.choices.mapping) else []
+        return [header for header, _ in self.survey.get("columns", []) if header not in used]
+
+    @property
     def is_open(self) -> bool:
         return self.step in (self.Step.COLUMNS, self.Step.PREVIEW)
 

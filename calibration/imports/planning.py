@@ -29,6 +29,7 @@ from registry.rubrics.wording import Wording
 from registry.teams.naming import new_name, slug_for
 
 UNWRITTEN = "Not written down yet: people labelled these rows by their own judgement."
+MOST_OFFERED_WORDS = 12
 
 
 class Plan:
@@ -86,6 +87,7 @@ class Plan:
             "problem_count": report.problem_count,
             "problems": [asdict(problem) for problem in sorted(report.problems, key=lambda problem: problem.row)],
             "unknown_words": dict(report.unknown_words),
+            "unreadable_words": dict(report.unreadable_words.most_common(MOST_OFFERED_WORDS)),
         }
 
     def carry_out(self) -> Job | None:

@@ -1,5 +1,6 @@
 """The steps after the upload. Only the person who uploaded a file sees them."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.contrib import messages
@@ -49,7 +50,16 @@ def current_step(request: PageRequest, pk: int) -> HttpResponse:
         services.confirm_import(request.actor, upload, **decided)
         return upload
 
-    return form_page(request, ConfirmForm(posted(request), upload), confirm, "imports/preview.html", upload=upload)
+    form, problems = ConfirmForm(posted(request), upload), _alike(upload.preview["problems"])
+    return form_page(request, form, confirm, "imports/preview.html", upload=upload, problems=problems)
+
+
+def _alike(problems: list[dict[str, Any]]) -> list[tuple[str, str, list[int]]]:
+    """Each column and message once, with its rows."""
+    rows = defaultdict(list)
+    for problem in problems:
+        rows[problem["column"], problem["message"]].append(problem["row"])
+    return [(column, message, numbers) for (column, message), numbers in rows.items()]
 
 
 def _outcome(upload: Import) -> str:

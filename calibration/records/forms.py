@@ -49,7 +49,8 @@ class CalibrationForm(PageForm):
             initial=asked.get("split") or (held and held[0].value),
         )
         bars = {f"bar:{bar.slug}": (bar, bar.name) for bar in rubric.bars.filter(archived=False)}
-        presets = {each.key: (each, f"Preset: {each.name}. {each.summary}") for each in presets_for(versions[0].scale)}
+        scale = versions[0].scale
+        presets = {each.key: (each, f"Preset: {each.described(scale)}") for each in presets_for(scale)}
         used = last and f"bar:{last.bar_version.bar.slug}"
         self.fields["bar"] = ObjectChoice(
             bars | presets,

@@ -46,9 +46,9 @@ _KNOWN = MODELS | JUDGES | PEOPLE | REFERENCES | PARTS | FIELDS | SLICES | GROUP
 _TOKEN = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _MODEL_NAME = re.compile(r"gpt|llama|\d+b(?![a-z])|(?<![a-z])o[134](?!\d)")
-_VERDICT_WORDS = _words(
+VERDICT_WORDS = _words(
     "pass fail passed failed yes no y n true false good bad correct incorrect wrong right ok a b tie accept reject "
-    "accepted rejected relevant irrelevant safe unsafe unclear"
+    "accepted rejected relevant irrelevant safe unsafe unclear ship hold valid invalid acceptable unacceptable"
 )
 _MOST_KINDS = 30
 
@@ -72,8 +72,7 @@ class Column:
 
     @cached_property
     def owner(self) -> tuple[str, ...]:
-        """Whose column it is: `gpt4` of both `gpt4_verdict` and `gpt4_reasoning`."""
-        return tuple(token for token in self.tokens if token not in PARTS)
+        return owner_in(self.header)
 
     @property
     def owner_name(self) -> str:
@@ -123,7 +122,7 @@ class Column:
     @cached_property
     def holds_verdicts(self) -> bool:
         """Whether the values alone look like somebody's answers, on this scale or on a common one."""
-        if self.is_on_scale or self._mostly([value.casefold() in _VERDICT_WORDS for value in self.values]):
+        if self.is_on_scale or self._mostly([value.casefold() in VERDICT_WORDS for value in self.values]):
             return True
         return self.is_numeric and all(abs(read_number(value) or 0) <= 10 for value in self.values)
 
@@ -132,9 +131,14 @@ class Column:
         return 2 * sum(found) > len(found)
 
 
+def owner_in(header: str) -> tuple[str, ...]:
+    """Whose column it is: `gpt4` of both `gpt4_verdict` and `gpt4_reasoning`."""
+    return tuple(token for token in tokens(header) if token not in PARTS)
+
+
 def is_familiar(header: str) -> bool:
     found = [token for token in tokens(header) if not token.isdigit()]
-    return bool(found) and found[-1] in _KNOWN - _VERDICT_WORDS and len(found) <= 3
+    return bool(found) and found[-1] in _KNOWN - VERDICT_WORDS and len(found) <= 3
 
 
 def tokens(name: str) -> list[str]:

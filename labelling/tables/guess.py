@@ -1,34 +1,20 @@
-"""A first mapping and scale for the user to confirm. In doubt, a column is left out."""
+"""A first mapping for the user to confirm. In doubt, a column is left out."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from labelling.tables import clues
-from labelling.tables.cells import as_text, read_number
+from labelling.tables.cells import read_number
 from labelling.tables.clues import Column
-from labelling.tables.errors import TableError, shortened
-from labelling.tables.limits import is_plain
-from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns, position
+from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
+from labelling.tables.sampling import sample_columns
 from labelling.tables.table import Table
-from labelling.tables.words import is_outcome, read_rank, read_split
-from registry.rubrics.scales import CANNOT_JUDGE, UNCLEAR, Kind, Scale, ScaleError, fold
+from labelling.tables.words import read_rank, read_split
+from registry.rubrics.scales import Kind, Scale
 
-SAMPLE_ROWS = 300
-SCALE_SAMPLE_ROWS = 5_000
-"""More rows, since a grade may be rare."""
-_PASS_FAIL, _PAIRWISE = Scale.parse("pass-fail"), Scale.parse("pairwise")
 _REMARKS = clues.NOTES | clues.REASONINGS
 _ANSWERS = clues.LABELS | clues.VERDICTS
-
-
-def survey(table: Table) -> dict[str, list[str]]:
-    """Up to three short, distinct values of each column."""
-    return {
-        header: list(dict.fromkeys(map(shortened, islice(dict.fromkeys(values), 10))))[:3]
-        for header, values in _first_values(table, table.headers, SAMPLE_ROWS).items()
-    }
 
 
 def guess_mapping(table: Table, scale: Scale | None = None, judges: Sequence[str] = ()) -> Mapping:
@@ -40,55 +26,39 @@ def guess_mapping(table: Table, scale: Scale | None = None, judges: Sequence[str
     return guess.beside(table.declared, columns)
 
 
-def sample_columns(table: Table, scale: Scale | None = None) -> dict[str, Column]:
-    values = _first_values(table, list(filter(is_plain, table.headers)), SAMPLE_ROWS)
-    return {header: Column(header, found, scale) for header, found in values.items()}
+def unassigned(table: Table, mapping: Mapping, scale: Scale | None = None) -> list[str]:
+    """The columns that look like somebody's answers, and that the mapping leaves out."""
+    used = set(mapping.columns)
+    if table.declared:
+        return [header for header in table.unassigned if header not in used]
+    columns = sample_columns(table, scale)
+    taken = [columns[header] for header in _answer_columns(mapping) if header in columns]
+    others = _REMARKS | clues.CONFIDENCES | clues.SWAPS | clues.IDS | clues.METADATA | clues.FIELDS
+    return [
+        header
+        for header, column in columns.items()
+        if header not in used
+        and not column.says(others)
+        and not any(column.owner == other.owner for other in taken if other.owner)
+        and (column.holds_verdicts or _shares_words(column, taken))
+    ]
 
 
-def guess_scale(table: Table, mapping: Mapping) -> Scale:
-    """The scale that people's labels suggest, or the judges' verdicts where there are no labels."""
-    columns = [column for column in (mapping.reference, *(rater.label for rater in mapping.raters)) if column]
-    verdicts = [judge.verdict for judge in mapping.judges if judge.verdict]
-    verdicts += [column for column in table.unassigned if is_plain(column)]
-    found = _first_values(table, columns + verdicts, SCALE_SAMPLE_ROWS)
-    own = {fold(word): label for word, label in mapping.words.items()}
-
-    def words_of(columns: list[str]) -> list[str]:
-        words = (own.get(fold(word), word) for column in columns for word in found[column])
-        return [word for word in words if fold(word) not in (UNCLEAR, CANNOT_JUDGE)]
-
-    words = words_of(columns) or words_of(verdicts)
-    if not words or any(judge.score for judge in mapping.judges):
-        return _PASS_FAIL
-    numbers = [int(number) for number in map(read_number, words) if number is not None and number.is_integer()]
-    if _nearly_all(len(numbers), words) and not set(numbers) <= {0, 1}:
-        spec = f"{min(1, *numbers)}-{max(numbers)}"
-    else:
-        for scale in (_PASS_FAIL, _PAIRWISE):
-            if _nearly_all(sum(scale.read(word) is not None for word in words), words):
-                return scale
-        spec = ",".join(sorted({fold(word): word for word in reversed(words)}.values(), key=fold))
-    with suppress(ScaleError):
-        return Scale.parse(spec)
-    return _PASS_FAIL
+def remark_on(table: Table, mapping: Mapping, scale: Scale) -> str:
+    """What to tell the user about a guess."""
+    return replace(table, unassigned=unassigned(table, mapping, scale)).remark
 
 
-def _nearly_all(count: int, words: list[str]) -> bool:
-    """A few slips are the import's to report, and don't change the scale."""
-    return count >= 0.75 * len(words)
+def _answer_columns(mapping: Mapping) -> list[str]:
+    judges = (judge.verdict or judge.score for judge in mapping.judges)
+    return [mapping.reference, *(rater.label for rater in mapping.raters), *judges]
 
 
-def _first_values(table: Table, columns: Sequence[str], rows: int) -> dict[str, list[str]]:
-    exact = {header: at for at, header in enumerate(table.headers)}
-    positions = {column: exact[column] if column in exact else position(table.headers, column) for column in columns}
-    values: dict[str, list[str]] = {column: [] for column in columns}
-    # A faulty row is reported by the import itself.
-    with suppress(TableError):
-        for _, cells in islice(table.rows(), rows):
-            for column, at in positions.items():
-                if (text := as_text(cells[at]).strip()) and not (text[0] == "(" and is_outcome(text)):
-                    values[column].append(text)
-    return values
+def _shares_words(column: Column, answers: list[Column]) -> bool:
+    """A team's own words give away a column that is named after a person."""
+    if len(column.kinds) < 2 or column.says(clues.FIELDS | clues.SLICES | clues.GROUPS):
+        return False
+    return any(column.kinds <= other.kinds for other in answers)
 
 
 class _Guess:
@@ -110,7 +80,7 @@ class _Guess:
         raters = self._raters(people)
         reference_note = self._part(reference, _REMARKS, alone=not people) if reference else ""
         owners = {c.owner for c in verdicts + people if c.owner}
-        self._take(lambda c: self._may_leak(c, owners))
+        self._take(lambda c: self._may_leak(c, owners) or _shares_words(c, verdicts + labels))
         group = self._group(ranked=bool(ranks))
         self._take(lambda c: c.says(clues.IDS) or (c.says(clues.METADATA) and not c.says(clues.SLICES)))
         slices = self._take(self._is_slice)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from labelling.tables.errors import quoted, shortened
 from labelling.tables.limits import LONGEST_NAME
+from labelling.tables.words import is_outcome
+from registry.rubrics.scales import LONGEST_LABEL, fold
 
 MOST_PROBLEMS = 200
 MOST_UNKNOWN_WORDS = 50
@@ -33,6 +35,8 @@ class Report:
     """People's labels that are off the scale, in lower case."""
     unreadable: Counter[str] = field(default_factory=Counter)
     """The number of unreadable verdicts, by judge."""
+    unreadable_words: Counter[str] = field(default_factory=Counter)
+    """Those of them that are short enough to be a word for a label, in lower case."""
 
     def add(self, row: int, column: str, message: str) -> None:
         self.problem_count += 1
@@ -40,6 +44,15 @@ class Report:
             self.problems.append(Problem(row, column, message))
 
     def count_unknown(self, word: str) -> None:
-        word = shortened(word, LONGEST_NAME)
-        if word in self.unknown_words or len(self.unknown_words) < MOST_UNKNOWN_WORDS:
-            self.unknown_words[word] += 1
+        _count(self.unknown_words, word)
+
+    def count_unreadable(self, judge: str, word: str) -> None:
+        self.unreadable[judge] += 1
+        if len(word) <= LONGEST_LABEL and not is_outcome(word):
+            _count(self.unreadable_words, word)
+
+
+def _count(words: Counter[str], word: str) -> None:
+    word = shortened(fold(word), LONGEST_NAME)
+    if word in words or len(words) < MOST_UNKNOWN_WORDS:
+        words[word] += 1

@@ -14,7 +14,7 @@ from labelling.tables.report import Problem, Report
 from labelling.tables.words import Vocabulary, read_confidence, read_rank, read_split, scored_answer
 from registry.history.canonical import canonical_bytes, sha256
 from registry.judges.outcomes import Answer, Outcome
-from registry.rubrics.scales import Scale, fold
+from registry.rubrics.scales import Scale
 
 __all__ = ["GivenVerdict", "Problem", "Report", "Row", "read_rows"]
 
@@ -82,7 +82,7 @@ class _RowReader:
                 continue
             for verdict in row.verdicts:
                 if verdict.raw:
-                    report.unreadable[self.mapping.judges[verdict.judge].name] += 1
+                    report.count_unreadable(self.mapping.judges[verdict.judge].name, verdict.raw)
             yield row
         if not self.number:
             raise TableError("The file has a header but no rows below it. Add one row for each item.")
@@ -136,7 +136,7 @@ class _RowReader:
         word = texts[self.at[column]]
         label = self.words.label(word)
         if label is None:
-            self.report.count_unknown(fold(word))
+            self.report.count_unknown(word)
             self._problem(column, f"{quoted(word)} is not on the scale. Use {self.scale}, or leave the cell empty.")
         return label or None
 

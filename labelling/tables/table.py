@@ -39,8 +39,9 @@ class Table:
     @property
     def remark(self) -> str:
         """What to tell the user about how the file was read."""
-        asked = f" Say whether each of these is a person, a judge or neither: {listed(self.unassigned)}."
-        return self.source and f"The file was read as {self.source}.{asked if self.unassigned else ''}"
+        read = f"The file was read as {self.source}." if self.source else ""
+        asked = f"Say whether each of these is a person, a judge or neither: {listed(self.unassigned)}."
+        return f"{read} {asked}".lstrip() if self.unassigned else read
 
     @cached_property
     def digest(self) -> str:

@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labelling.tables.guess import guess_mapping, guess_scale
+from labelling.tables.guess import guess_mapping
+from labelling.tables.guess_scale import guess_scale
 from labelling.tables.reader import TableError, read_table
 from labelling.tables.rows import Report, read_rows
 from tests.tables.files import grid, jsonl, xlsx

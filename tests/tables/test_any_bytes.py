@@ -5,9 +5,11 @@ import json
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from labelling.tables.guess import guess_mapping, guess_scale, survey
+from labelling.tables.guess import guess_mapping
+from labelling.tables.guess_scale import guess_scale
 from labelling.tables.reader import TableError, read_table
 from labelling.tables.rows import Report, read_rows
+from labelling.tables.sampling import survey
 from tests.tables.files import xlsx
 
 HEADERS = ["id", "answer", "human", "judge", "judge_score", "confidence", "note", "split", "rank", "", "\ud800"]

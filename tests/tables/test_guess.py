@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from labelling.tables.guess import guess_mapping, guess_scale, survey
+from labelling.tables.guess import guess_mapping, unassigned
+from labelling.tables.guess_scale import guess_scale
 from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
+from labelling.tables.sampling import survey
 from registry.rubrics.scales import Scale
 from tests.tables.files import jsonl, read, table_of
 
@@ -131,3 +133,25 @@ def test_public_files_read_whole_as_guessed(name, spec, count, fields, reference
     assert guess_scale(table, mapping).spec == spec
     rows, report = read(data, mapping, spec)
     assert (len(rows), report.problem_count) == (count, 0)
+
+
+@pytest.mark.parametrize(
+    ("human", "judge", "spec"),
+    [
+        (["good", "bad"], ["good", "bad"], "pass-fail"),
+        (["keep", "drop"], ["PASS", "FAIL"], "pass-fail"),
+        ([2, 4], [5, 3], "1-5"),
+        ([1, 3], [0, 3], "0-3"),
+        ([2, 4], [4, 99], "1-4"),
+    ],
+)
+def test_the_scale_holds_what_people_and_judge_both_said(human, judge, spec):
+    table = columns(human=human, judge=judge)
+    assert guess_scale(table, guess_mapping(table)).spec == spec
+
+
+@pytest.mark.parametrize("words", [["pass", "fail"], ["keep", "drop"], [4, 2]])
+def test_answers_under_a_persons_name_are_asked_about_and_shown_to_nobody(words):
+    table = columns(answer=list("uvwxyz"), maria=words * 3, gpt=words * 3, latency=[1, 2] * 3)
+    mapping = guess_mapping(table)
+    assert (unassigned(table, mapping), mapping.columns) == (["maria"], ["answer", "gpt"])

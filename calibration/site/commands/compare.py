@@ -25,6 +25,7 @@ from registry.judges.outcomes import NO_ANSWER
 from registry.rubrics.scales import Scale, fold
 
 BAR_NOT_MET = 1
+_OWN_WORDS = " For another scale give --scale, and for words of your own --word, as in --word good=pass."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +66,8 @@ def run(options: argparse.Namespace) -> int:
     ratings = line_up(scale, _rows(table_rows.read_rows(table, mapping, scale, reading), mapping, scale))
     if reading.problems:
         others = reading.problem_count - 1
-        raise TableError(f"{reading.problems[0]}" + (f" Other problems in the file: {others:,}." if others else ""))
+        more = f" Other problems in the file: {others:,}." if others else ""
+        raise TableError(f"{reading.problems[0]}{more}{_OWN_WORDS if reading.unknown_words else ''}")
     result = measure(ratings)
     if options.bar:
         result["bar"] = {"preset": options.bar, **assess(conditions, result)}

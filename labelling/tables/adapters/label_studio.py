@@ -9,7 +9,7 @@ import orjson
 from labelling.tables import clues
 from labelling.tables.adapters.pivot import Item, Kind, Pivot, Who
 from labelling.tables.cells import Cell, as_text, from_json, is_blank, unpack_list
-from labelling.tables.guess import sample_columns
+from labelling.tables.sampling import sample_columns
 from labelling.tables.table import Table
 from registry.rubrics.scales import FIRST, SECOND
 

@@ -6,8 +6,8 @@ from typing import Any
 from labelling.tables import clues
 from labelling.tables.adapters.pivot import Item, Pivot, by_name, pair_id, plain_headers
 from labelling.tables.cells import as_text, read_number
-from labelling.tables.guess import sample_columns
 from labelling.tables.json_rows import parse
+from labelling.tables.sampling import sample_columns
 from labelling.tables.table import Table
 from registry.rubrics.scales import CANNOT_JUDGE
 

@@ -8,7 +8,7 @@ from labelling.tables.adapters.pivot import Kind, Pivot, Who, by_name
 from labelling.tables.cells import Cell, as_text, is_blank
 from labelling.tables.clues import Column
 from labelling.tables.errors import TableError, quoted
-from labelling.tables.guess import sample_columns
+from labelling.tables.sampling import sample_columns
 from labelling.tables.table import Table
 from registry.rubrics.scales import fold
 
