@@ -8,7 +8,7 @@ from calibration.audit.overview import Past
 from calibration.decisions.models import Decision
 from calibration.decisions.standing import standing
 from calibration.records import display, references
-from calibration.stats import wording
+from calibration.stats.remarks import remarks
 from registry.history.canonical import canonical
 from registry.history.checkpoints import checkpoint
 from registry.judges.models import Judge
@@ -50,6 +50,6 @@ def certificate_of(judge: Judge, decision: Decision) -> dict[str, Any]:
         "provenance": display.provenance(calibration),
         "lines": display.lines(calibration, record.result, (*display.ERRORS, "human_alpha", "coverage")),
         "conditions": display.conditions(record.assessment),
-        "remarks": wording.remarks(calibration.scale, record.result),
+        "remarks": remarks(calibration.scale, record.result),
         "links": references.chain(calibration.reference),
     }

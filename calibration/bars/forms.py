@@ -9,6 +9,8 @@ from calibration.stats.catalogue import FIGURES, figures_for
 from registry.rubrics.scales import Scale
 from registry.web.forms import PageForm, VersionedForm
 
+_SHORT = forms.TextInput({"size": 12})
+
 
 def _typed_as(figure: str) -> int:
     """People type rates as percentages."""
@@ -16,12 +18,12 @@ def _typed_as(figure: str) -> int:
 
 
 class ConditionForm(PageForm):
-    figure = forms.ChoiceField(required=False)
+    figure = forms.ChoiceField()
     side = forms.ChoiceField(label="Must be", choices=[("most", "at most"), ("least", "at least")], initial="most")
     limit = forms.FloatField(required=False)
     bound = forms.BooleanField(label="With 95% confidence", required=False)
-    slice_name = forms.CharField(label="Only where the slice", required=False, max_length=200)
-    slice_value = forms.CharField(label="has the value", required=False, max_length=200)
+    slice_name = forms.CharField(label="Only where the slice", required=False, max_length=200, widget=_SHORT)
+    slice_value = forms.CharField(label="has the value", required=False, max_length=200, widget=_SHORT)
 
     def __init__(self, *args: Any, scale: Scale, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -13,8 +13,9 @@ from rest_framework.response import Response
 
 from calibration.probes import files, planning, reading, services
 from calibration.probes.models import Mark, Probe, ProbeKind, ProbeRow
-from calibration.records.api import CapSerializer, EstimateSerializer, OfRecord, VerdictSerializer
+from calibration.records.api import OfRecord
 from calibration.records.discretion import require_figures
+from calibration.records.serializers import CapSerializer, EstimateSerializer, VerdictSerializer
 from registry.jobs.api import WAIT, JobSerializer, patience
 from registry.jobs.services import wait_for
 from registry.web.api import Listed, Strict

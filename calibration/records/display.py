@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from calibration.bars.models import Requirement
-from calibration.records.models import Calibration
+from calibration.records.models import Calibration, Doubt
 from calibration.stats.bars import MET, MISSED, UNDECIDED, Condition
 from calibration.stats.catalogue import FIGURES, Figure, figures_for, percent
 from calibration.stats.estimates import Estimate, Result
+from calibration.stats.remarks import ENOUGH_TO_QUOTE
 from labelling.labels.models import Blind
 from labelling.sets.models import Sampling
 from registry.rubrics.scales import Kind, Scale
@@ -28,11 +29,14 @@ _ROWS_BEHIND = {
     "false_fail_rate": {"kind": "false-fail"},
     "contamination": {"kind": "false-pass"},
     "agreement": {"kind": "agree"},
+    "within_one": {"kind": "compared"},
+    "swap_consistency": {"doubt": Doubt.ORDER.value},
     "coverage": {"kind": "compared"},
     "lowest_coverage": {"kind": "unjudged"},
     "abstention_rate": {"kind": "unjudged", "outcome": "abstained"},
     "unresolved_rate": {"kind": "unresolved"},
 }
+"""A figure that counts anything but rows, such as pairs of labels, opens none."""
 
 
 class Line(NamedTuple):
@@ -67,7 +71,7 @@ def line(figure: Figure, found: Estimate, note: str = "", limit: float | None = 
         f"Undefined: {found['reason']}." if found["value"] is None else note or figure.explanation,
         figure.format(found["value"]),
         f"{found['count']:,} of {found['n']:,}" if "count" in found else "",
-        urlencode(_ROWS_BEHIND.get(figure.name, {"kind": "compared"})),
+        urlencode(_ROWS_BEHIND.get(figure.name, {})),
         re.sub(r"^([\d.%]+) to (?=\d)", r"\1–", figure.format_interval(found).replace(" points to", " to")),
         *map(place, (found["value"], found.get("low"), found.get("high"), limit)),
     )
@@ -142,7 +146,11 @@ def reservation(summary: dict[str, Any]) -> str:
     if not figures:
         return "tuned rows, or few"
     compared, rate = figures["compared"]["value"], figures.get("false_pass_rate", {})
-    why = "tuned rows" if summary["tuned_rows"] and compared >= 100 else f"{compared:,} row{'s' * (compared != 1)}"
+    why = (
+        "tuned rows"
+        if summary["tuned_rows"] and compared >= ENOUGH_TO_QUOTE
+        else f"{compared:,} row{'s' * (compared != 1)}"
+    )
     return why + (f", false passes may reach {percent(rate['ceiling'])}" if "ceiling" in rate else "")
 
 

@@ -5,7 +5,7 @@ from django.db.models import Max
 from calibration.bars.models import BarVersion
 from calibration.records import measuring
 from calibration.records.lining import Lined, outcome_columns
-from calibration.records.models import Calibration, Record, RecordRow
+from calibration.records.models import DISAGREEMENTS, Calibration, Record, RecordRow
 from calibration.records.services import FREEZE_FIRST_JOB, RECORD_JOB, go_on_after_reference, start_calibration
 from calibration.runs.models import Run, Verdict
 from calibration.runs.runner import calls_for, make_calls
@@ -17,6 +17,7 @@ from registry.history.chain import record
 from registry.jobs.memory import without_cycle_collection
 from registry.jobs.worker import Lease, handles
 from registry.judges.models import JudgeVersion
+from registry.rubrics.scales import Kind
 
 _ORDER = {kind: place for place, kind in enumerate(RowKind)}
 
@@ -79,8 +80,14 @@ def _call(lease: Lease, calibration: Calibration, run: Run) -> None:
 
 
 def _row_columns(calibration: Calibration, rows: list[Lined]) -> dict[str, list[Any]]:
-    """In the order of reading."""
+    """In the order of reading: by kind, and among grades the farthest misses first."""
     scale = calibration.scale
-    rows = sorted(rows, key=lambda each: _ORDER[row_kind(scale, each.row)])
+
+    def place(each: Lined) -> tuple[int, int]:
+        kind = row_kind(scale, each.row)
+        apart = scale.kind == Kind.GRADED and kind in DISAGREEMENTS
+        return _ORDER[kind], -abs(int(each.row.answer.value) - int(each.row.reference or 0)) if apart else 0
+
+    rows = sorted(rows, key=place)
     derived = [canonical(each.derived) if each.derived else "" for each in rows]
     return outcome_columns(scale, rows) | {"derived_json": derived}

@@ -13,6 +13,7 @@ from calibration.runs.verdicts import last_attempts, settled_answers
 from calibration.stats import wording
 from calibration.stats.bars import MET, MISSED, assess, chance_corrected
 from calibration.stats.estimates import Result
+from calibration.stats.remarks import ENOUGH_TO_QUOTE
 from calibration.stats.texts import CRITERION
 from labelling.items.splits import SEALED
 from registry.judges.outcomes import Answer, Outcome
@@ -71,7 +72,7 @@ def summarise(calibration: Calibration, result: Result, rows: list[Lined], last_
         "errors": sum(result.get("unjudged", {}).get(Outcome.ERROR, {}).values()),
         "usage": None if calibration.run.imported else totals(calibration.run.verdicts.filter(id__lte=last_verdict)),
         **_reference_usage(calibration, last_verdict),
-        "provisional": bool(tuned) or figures["compared"]["value"] < wording.ENOUGH_TO_QUOTE,
+        "provisional": bool(tuned) or figures["compared"]["value"] < ENOUGH_TO_QUOTE,
     }
 
 

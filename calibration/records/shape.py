@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 from calibration.records import charts
 from calibration.records.display import Line, line
 from calibration.records.models import Doubt, Record
-from calibration.stats import wording
 from calibration.stats.catalogue import FIGURES, percent
 from calibration.stats.estimates import Estimate, Result
+from calibration.stats.remarks import weakest_first
 from registry.rubrics.scales import Kind
 
 Part = dict[str, Any] | None
@@ -157,7 +157,7 @@ def _ranking(record: Record, result: Result) -> Part:
 def _slices(record: Record, result: Result) -> Part:
     overall = result["figures"]["agreement"]
     # A slice that holds every row says nothing new.
-    slices = [each for each in wording.weakest_first(result) if each[2]["figures"]["compared"]["value"] < overall["n"]]
+    slices = [each for each in weakest_first(result) if each[2]["figures"]["compared"]["value"] < overall["n"]]
     if not slices:
         return None
     lines = [_slice_line(*each, overall["value"]) for each in slices]
@@ -181,7 +181,8 @@ def _slices(record: Record, result: Result) -> Part:
 
 
 def _slice_line(field: str, value: str, part: Result, overall: float) -> Line:
-    figures, label, rows = part["figures"], f"{field}: {value}", urlencode({"slice": field, "slice_value": value})
+    figures, label = part["figures"], f"{field}: {value}"
+    rows = urlencode({"kind": "compared", "slice": field, "slice_value": value})
     if "too_few" in part:
         counts = f"{figures['compared']['value']:,} compared"
         return Line("agreement", label, "", "too few rows", counts, rows, "", None, None, None, None)
@@ -225,8 +226,7 @@ def _confidence(record: Record, result: Result) -> Part:
 
 
 def _ceiling(record: Record, result: Result) -> Part:
-    figures = result["figures"]
-    gap, among = figures.get("rater_gap", {}), figures.get("human_agreement", {})
+    gap = result["figures"].get("rater_gap", {})
     if gap.get("value") is None:
         return None
     size = FIGURES["rater_gap"].format(abs(gap["value"])).lstrip("+")
@@ -237,18 +237,7 @@ def _ceiling(record: Record, result: Result) -> Part:
     else:
         interval = FIGURES["rater_gap"].format_interval(gap)
         sentence = f"These rows can't tell the judge from a rater: the gap between them is anywhere from {interval}."
-    raters = sorted(result.get("raters", {}).items(), key=lambda pair: -pair[1]["figures"]["agreement"].get("n", 0))
-    return {
-        "sentence": sentence,
-        "lines": [
-            _rate("Raters with each other", among, "Pairs of labels on one row."),
-            *(
-                _rate(f"The judge with {name}", part["figures"]["agreement"], limit=among["value"])
-                for name, part in raters[:MOST_LISTED]
-            ),
-        ],
-        "alt_test": _alt_test(result),
-    }
+    return {"sentence": sentence, "alt_test": _alt_test(result)}
 
 
 def _alt_test(result: Result) -> str:

@@ -9,8 +9,9 @@ from calibration.records import display, reading, recalibrating, services, start
 from calibration.records.discretion import discreet_result, require_figures
 from calibration.records.forms import CalibrationForm, ResumeForm
 from calibration.records.models import DISAGREEMENTS, Calibration, Record
+from calibration.records.shape import shape_of
 from calibration.runs.costs import totals
-from calibration.stats import wording
+from calibration.stats.remarks import remarks
 from labelling.exposure.door import Door
 from registry.errors import Refused
 from registry.history.versions import newest
@@ -68,7 +69,7 @@ def calibration(request: PageRequest, slug: str, number: int) -> HttpResponse:
 def _record_page(found: Calibration, door: Door) -> dict[str, Any]:
     require_figures(door.actor, found)
     record = found.record
-    result, figures = record.result, record.result["figures"]
+    result, figures = discreet_result(door, record), record.result["figures"]
     open_rows = reading.rows_of(door, record).filter(kind__in=DISAGREEMENTS)
     disagreements = figures["compared"]["value"] - figures["agreement"].get("count", 0)
     pairs = {" and ".join(pair["raters"]): pair for pair in result.get("rater_pairs", [])}
@@ -78,7 +79,8 @@ def _record_page(found: Calibration, door: Door) -> dict[str, Any]:
         "previous": found.judge.calibrations.filter(
             number__lt=found.number, split=found.split, record__isnull=False
         ).aggregate(last=Max("number"))["last"],
-        "remarks": wording.remarks(found.scale, discreet_result(door, record)),
+        "remarks": remarks(found.scale, result),
+        "shape": shape_of(record, result),
         "errors": display.lines(found, result, display.ERRORS),
         "people": display.lines(found, result, display.PEOPLE),
         "coverage": display.lines(found, result, display.COVERAGE),

@@ -8,8 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from calibration.records import reading
-from calibration.records.api import CalibrationSummarySerializer, OfRecord
+from calibration.records.api import OfRecord
 from calibration.records.models import DISAGREEMENTS, RecordRow
+from calibration.records.serializers import CalibrationSummarySerializer
 from calibration.review import causes, comparing, reruns, suggesting
 from calibration.review.models import Cause, Suggestion
 from calibration.review.views import calibrations_named

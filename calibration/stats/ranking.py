@@ -125,14 +125,8 @@ def _tau(one: Floats, other: Floats, resampler: Resampler) -> Estimate:
     if np.ptp(one) == 0 or np.ptp(other) == 0:
         return undefined("there is only one query" if n == 1 else "one side scores every query the same")
     # Per query, over all the others: net agreement on their order, and how many are untied on each side.
-    sums = np.empty((n, 3))
-    for start in range(0, n, 128):
-        block = slice(start, start + 128)
-        signs = [(side[block, None] > side).view(np.int8) - (side[block, None] < side) for side in (one, other)]
-        sums[block, 0] = (signs[0] * signs[1]).sum(axis=1, dtype=np.int32)
-    for column, side in enumerate((one, other), 1):
-        _, level, ties = np.unique(side, return_inverse=True, return_counts=True)
-        sums[:, column] = n - ties[level]
+    levels = [np.unique(side, return_inverse=True)[1] for side in (one, other)]
+    sums = np.column_stack([_concordance(*levels), *(n - np.bincount(level)[level] for level in levels)])
     row, cell = np.divmod(np.arange(3 * n), 3)
     tally = Tally(row, cell, sums.ravel() / (n - 1), np.ones(n), np.array([[-1.0, 1, 1]]), np.array([[1.0, 1, 1]]))
 
@@ -144,3 +138,18 @@ def _tau(one: Floats, other: Floats, resampler: Resampler) -> Estimate:
         return np.clip(2 * ratio(tables) - ratio(tally.table[None]), -1, 1)
 
     return resampler.estimates(tally, {"tau": tau}, n)["tau"]
+
+
+def _concordance(one: Ints, other: Ints) -> Ints:
+    """For each entry, the pairs that it is in which both sides order alike, less those that they reverse.
+
+    Two levels of `one` are compared at the highest bit in which they differ, so that no pair need be visited.
+    """
+    net, span = np.zeros(len(one), np.intp), other.max() + 1
+    for bit in range(int(one.max()).bit_length()):
+        block = one >> bit
+        keys, start = np.sort(block * span + other), (block ^ 1) * span
+        below = keys.searchsorted(start + other) - keys.searchsorted(start)
+        above = keys.searchsorted(start + span) - keys.searchsorted(start + other, "right")
+        net += np.where(block & 1, below - above, above - below)
+    return net

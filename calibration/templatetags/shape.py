@@ -1,22 +1,11 @@
-"""The pictures on a record, and the chain behind a staged one."""
-
-from typing import Any
+"""A staged record: its chain, and its words."""
 
 from django import template
-from django.template import Context
 
-from calibration.records import references, shape
-from calibration.records.discretion import discreet_result
-from calibration.records.models import Calibration, Record
-from labelling.exposure.door import Door
+from calibration.records import references
+from calibration.records.models import Calibration
 
 register = template.Library()
-
-
-@register.simple_tag(takes_context=True)
-def shape_of(context: Context, record: Record) -> dict[str, Any]:
-    door = Door(context["actor"], record.calibration.judge.rubric)
-    return shape.shape_of(record, discreet_result(door, record))
 
 
 register.filter("chain", references.chain)

@@ -5,8 +5,10 @@ import json
 import pytest
 from pytest import approx
 
+from calibration.records.display import line
 from calibration.site.cli import main
 from calibration.stats.bars import presets_for
+from calibration.stats.catalogue import FIGURES
 from registry.history.checking import find_break
 from registry.rubrics.scales import Scale
 from tests.imports.ways import post_file
@@ -88,3 +90,17 @@ def test_a_judges_errors_lower_coverage_and_are_no_labels(judged, project):
     client = judged((2, "pass", "pass"), (2, "fail", "fail"), (1, "pass", "timeout"), (1, "fail", None))
     expected = {"kappa": 1, "compared": 4, "coverage": 4 / 6}
     assert values(calibrate(client, project), expected) == approx(expected)
+
+
+def test_among_grades_the_farthest_misses_come_first(api, owner, project):
+    target = make_set(owner, make_rubric(owner, project, scale="0-3"))
+    import_rows(owner, target, rows_of((1, "1", "2"), (1, "2", "2"), (1, "3", "0"), (1, "0", "2")))
+    calibrate(api(owner), project)
+    rows = api(owner).get(api_path(project, "judges", "grader", "calibrations", 1, "rows")).json()["results"]
+    assert [(row["reference"], row["value"]) for row in rows] == [("3", "0"), ("0", "2"), ("1", "2"), ("2", "2")]
+
+
+def test_only_a_count_of_rows_opens_rows():
+    found = {"value": 0.5, "count": 1, "n": 2}
+    opened = [line(FIGURES[name], found).rows for name in ("agreement", "human_agreement", "first_position_rate")]
+    assert opened == ["kind=agree", "", ""]

@@ -8,8 +8,9 @@ from pytest import approx
 
 from calibration.stats.bars import assess, presets_for
 from calibration.stats.catalogue import figures_for
+from calibration.stats.remarks import remarks
 from calibration.stats.rows import Row
-from calibration.stats.wording import finding, remarks
+from calibration.stats.wording import finding
 from registry.history.canonical import canonical
 from registry.judges.outcomes import Outcome
 from tests.stats.making import CATEGORIES, SCALES, judged, random_rows, result_of, said, values_of

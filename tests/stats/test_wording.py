@@ -1,7 +1,8 @@
 import pytest
 
 from calibration.stats.catalogue import FIGURES
-from calibration.stats.wording import finding, remarks, weakest_first
+from calibration.stats.remarks import remarks, weakest_first
+from calibration.stats.wording import finding
 from registry.judges.outcomes import Outcome
 from tests.stats.making import CATEGORIES, GRADED, PAIRWISE, PASS_FAIL, RELEVANCE, F, P, judged, result_of, row, said
 

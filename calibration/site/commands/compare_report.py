@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from calibration.stats.bars import MET, MISSED, PRESETS, Condition, chance_corrected
 from calibration.stats.catalogue import FIGURES, figures_for, percent
 from calibration.stats.estimates import Estimate, Figures, Result
-from calibration.stats.wording import finding, remarks, weakest_first
+from calibration.stats.remarks import remarks, weakest_first
+from calibration.stats.wording import finding
 from labelling.tables.errors import shortened
 from registry.rubrics.scales import Scale
 
