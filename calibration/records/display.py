@@ -12,6 +12,7 @@ from calibration.stats.bars import MET, MISSED, UNDECIDED, Condition
 from calibration.stats.catalogue import FIGURES, Figure, figures_for, percent
 from calibration.stats.estimates import Estimate, Result
 from calibration.stats.remarks import ENOUGH_TO_QUOTE
+from calibration.stats.wording import some
 from labelling.labels.models import Blind
 from labelling.sets.models import Sampling
 from registry.rubrics.scales import Kind, Scale
@@ -24,6 +25,7 @@ ERRORS = (
 PEOPLE = ("human_agreement", "human_alpha", "rater_gap", "alt_test_winning_rate", "alt_test_advantage")
 COVERAGE = ("coverage", "lowest_coverage", "abstention_rate", "unresolved_rate")
 
+_BLINDNESS = {Blind.YES: "Given blind", Blind.NO: "Not given blind", Blind.UNKNOWN: "Not known to be blind"}
 _ROWS_BEHIND = {
     "false_pass_rate": {"kind": "false-pass"},
     "false_fail_rate": {"kind": "false-fail"},
@@ -146,11 +148,7 @@ def reservation(summary: dict[str, Any]) -> str:
     if not figures:
         return "tuned rows, or few"
     compared, rate = figures["compared"]["value"], figures.get("false_pass_rate", {})
-    why = (
-        "tuned rows"
-        if summary["tuned_rows"] and compared >= ENOUGH_TO_QUOTE
-        else f"{compared:,} row{'s' * (compared != 1)}"
-    )
+    why = "tuned rows" if summary["tuned_rows"] and compared >= ENOUGH_TO_QUOTE else some(compared, "row")
     return why + (f", false passes may reach {percent(rate['ceiling'])}" if "ceiling" in rate else "")
 
 
@@ -165,7 +163,7 @@ def provenance(calibration: Calibration) -> dict[str, Any]:
         "rows": counts["rows"],
         "labelled": "against another judge's verdicts" if calibration.staged else labelled,
         "raters": {names[pk]: count for pk, count in counts["raters"].items()},
-        "blind": [(each.label, counts["blind"][each], labels) for each in Blind if each in counts["blind"]],
+        "blind": [(_BLINDNESS[each], counts["blind"][each], labels) for each in Blind if each in counts["blind"]],
         "sampled": {each.label: counts["sampled"][each] for each in Sampling if each in counts["sampled"]},
         "adjudicated": sum(counts["adjudications"].values()),
     }

@@ -65,7 +65,8 @@ def _coverage(scale: Scale, result: Result) -> Iterator[str]:
             f"The agreement figures leave out the rest: {_unjudged_in_words(result)}."
         )
         if lowest["value"] < 0.8 and lowest["value"] < coverage["value"]:
-            yield f"It judged {count_of(lowest, 'row')} labelled “{lowest['label']}”, so its errors there may be hidden."
+            judged = count_of(lowest, "row")
+            yield f"It judged {judged} labelled “{lowest['label']}”, so its errors there may be hidden."
     if unresolved["value"] and result.get("staged"):
         yield f"The reference judge gave no verdict on {count_of(unresolved, 'row')}. Such rows are left out."
     elif unresolved["value"]:
