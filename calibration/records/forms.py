@@ -11,9 +11,10 @@ from registry.judges.models import Judge
 from registry.web.forms import ObjectChoice, PageForm
 
 MOST_LISTED_VERSIONS = 50
+_USUAL_CAP = "Empty for three times the estimate and at least $1, or for no cap where the price is unknown."
 
 
-def cap_field(help_text: str) -> forms.FloatField:
+def cap_field(help_text: str = _USUAL_CAP) -> forms.FloatField:
     label = "Spending cap in US dollars"
     return forms.FloatField(label=label, required=False, min_value=0.0001, max_value=10**6, help_text=help_text)
 
@@ -79,7 +80,7 @@ class CalibrationForm(PageForm):
             if all(mean_the_same(versions[0].rubric_version, each) for each in {one.rubric_version for one in sets}):
                 self.advanced = ("version", "carry_over")
         if not all(each.is_external for each in [*versions, *(one.calibration.judge_version for one in references)]):
-            self.fields["cap"] = cap_field("Empty for three times the estimate, and at least $1.")
+            self.fields["cap"] = cap_field()
         self.fields["version"] = ObjectChoice(
             {str(each.number): (each, f"Version {each.number}") for each in versions},
             initial=asked.get("version") or str(versions[0].number),

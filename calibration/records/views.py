@@ -50,6 +50,7 @@ def calibrate(request: PageRequest, slug: str) -> HttpResponse:
         judge=judge,
         version=newest(judge.versions),
         title=f"Calibrate {judge}",
+        cancel=judge.get_absolute_url(),
         action="Fix the bar and measure" if newest(judge.versions).is_external else "Fix the bar and run",
     )
 

@@ -46,7 +46,7 @@ def _chance(scale: Scale, result: Result) -> Iterator[str]:
             f"label dominates: always answering “{constant['label']}” would score {percent(constant['agreement'])}."
         )
     else:
-        words = "too weak to ship on" if value < WEAK else "strong" if value > STRONG else "usable, but not strong"
+        words = "too weak for a gate" if value < WEAK else "strong" if value > STRONG else "usable, but not strong"
         yield f"{figure.label} is {figure.format(value)}: agreement beyond chance is {words}."
 
 

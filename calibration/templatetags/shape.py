@@ -1,4 +1,4 @@
-"""A staged record: its chain, and its words."""
+"""Filters for a record's pages."""
 
 from django import template
 
