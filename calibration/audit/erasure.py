@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from calibration.audit.models import Erasure
 from calibration.imports.services import discard
+from calibration.production.erasing import SCRUB_JOB
 from calibration.records.models import RecordRow
 from calibration.review.models import Cause, Suggestion
 from calibration.runs.models import Trial
@@ -22,7 +23,6 @@ from registry.teams.access import require
 from registry.teams.models import Membership, Project, Team
 from registry.teams.roles import Can
 
-SCRUB_JOB = "erasure.scrub"
 LONGEST_REASON = 2000
 _ERASED_ERROR = "This job's message was erased, since it may have quoted an erased item."
 

@@ -2,7 +2,7 @@ import time
 
 from django.db import connection
 
-from calibration.audit.erasure import SCRUB_JOB
+from calibration.production.erasing import SCRUB_JOB
 from registry.errors import Refused
 from registry.jobs.worker import Lease, handles
 

@@ -12,6 +12,7 @@ from calibration.audit import timeline as timelines
 from calibration.audit.exporting import Export
 from calibration.audit.forms import ErasureForm, MomentForm
 from calibration.audit.models import Erasure
+from calibration.decisions.standing import JUDGES_PER_PAGE
 from calibration.exports.writers import FORMATS
 from labelling.sets.models import Entry
 from registry.errors import Refused
@@ -23,13 +24,11 @@ from registry.teams.access import memberships_of
 from registry.teams.roles import Can
 from registry.web.pages import PageRequest, form_page, page, paginate, posted
 
-_JUDGES_PER_PAGE = 20
-
 
 @login_required
 def home(request: PageRequest) -> HttpResponse:
     members = [member for member in memberships_of(request.user) if member.can(Can.READ)]
-    shown = paginate(request, overview.judges_of([member.team for member in members]), _JUDGES_PER_PAGE)
+    shown = paginate(request, overview.judges_of([member.team for member in members]), JUDGES_PER_PAGE)
     judges = overview.overview(list(shown))
     context = {
         "members": members,

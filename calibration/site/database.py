@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
 
-from calibration.site.home import VARIABLE, is_shared
+from calibration.site.home import VARIABLE, home_folder, is_shared
 from registry.errors import Refused
 
 
@@ -26,10 +26,18 @@ def connect() -> None:
         raise Refused(f"The database can't be opened: {error}") from error
 
 
+def require_folder() -> None:
+    """Starting Django would fill a mistyped folder with new keys and a database."""
+    folder = home_folder(create=False)
+    if not (folder.is_dir() or os.environ.get("DATABASE_URL")):
+        raise Refused(f"There is no folder {folder}. Run `judge-registry serve`, or set {VARIABLE}.")
+
+
 def open_existing() -> None:
     """For the commands that use an installation, and must not make or upgrade one."""
     from django.conf import settings
 
+    require_folder()
     connect()
     applied, pending = migration_state()
     if pending and is_shared():

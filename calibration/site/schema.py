@@ -5,7 +5,7 @@ from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.request import Request
 
-_rendered: dict[str, bytes] = {}
+_rendered: dict[str, str | bytes] = {}
 
 
 class Schema(SpectacularAPIView):

@@ -7,7 +7,6 @@ from registry.history.canonical import canonical
 from registry.history.checkpoints import checkpoint
 from registry.history.filters import EventFilter, HistoryForm
 from registry.history.models import Event
-from registry.history.wording import sentence
 from registry.teams.models import Membership
 from registry.teams.roles import Can
 from registry.web.pages import PageRequest, page, paginate
@@ -26,7 +25,6 @@ def history(request: PageRequest) -> HttpResponse:
     signed = checkpoint(team)
     context = {
         "page": shown,
-        "entries": [(event, sentence(event)) for event in shown],
         "filters": HistoryForm(request.GET, team, in_project=project is not None),
         "signed": signed,
         "checkpoint": canonical(signed),

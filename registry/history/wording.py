@@ -8,9 +8,9 @@ SENTENCES = {kind: words for events in parts("events") for kind, words in events
 TOPICS = sorted({kind.split(".")[0] for kind in SENTENCES})
 
 
-def sentence(event: Event) -> str:
-    """A kind may have other words for one type of subject, under `kind:type`."""
+def sentence(event: Event, mark: str = "") -> str:
+    """A kind may have other words for one type of subject, under `kind:type`. `mark` goes around its name."""
     entry, about = event.entry, event.subject.split(":")[0]
     words = SENTENCES.get(f"{event.kind}:{about}") or SENTENCES[event.kind]
-    what = words.format(name=entry["name"], type=about, **entry["details"])
+    what = words.format(name=mark + entry["name"] + mark, type=about, **entry["details"])
     return f"{entry['actor']['name']} {what}."

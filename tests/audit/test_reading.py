@@ -123,3 +123,8 @@ def test_the_timeline_leads_with_the_standing_and_its_field_shows_a_linked_momen
 def test_whoever_may_read_is_offered_the_audit(page, owner, labeller):
     offered = ['href="/audit/"' in page(member).get("/teams/acme/tokens/").text for member in (owner, labeller)]
     assert offered == [True, False]
+
+
+def test_a_name_in_the_history_stands_out_and_stays_text(page, owner):
+    create_project(owner, "<i>x</i> {0}")
+    assert "<b>&lt;i&gt;x&lt;/i&gt; {0}</b>" in page(owner).get("/teams/acme/history/").text

@@ -247,3 +247,11 @@ def test_a_mistyped_command_or_file_is_bad_input(command):
     assert command("verify", "none.zip") == (2, "judge-registry: none.zip: No such file or directory.\n")
     status, said = command("verfy")
     assert (status, "no command “verfy”" in said) == (2, True)
+
+
+def test_a_mistyped_folder_is_not_made(command, monkeypatch, tmp_path):
+    monkeypatch.setenv("JUDGE_REGISTRY_HOME", str(tmp_path / "typo"))
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    for arguments in (["verify"], ["backup", tmp_path / "backup.zip"]):
+        assert "There is no folder" in command(*arguments)[1]
+    assert list(tmp_path.iterdir()) == []

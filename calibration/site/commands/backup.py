@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     os.umask(0o077)
+    database.require_folder()
     database.connect()
     from calibration.site.backups.saving import back_up
 
