@@ -24,11 +24,15 @@ for person in range({PEOPLE}):
     invitation, _ = invite(owner, f"{{person}}@acme.example", "labeller")
     print(create_token(accept_invitation(invitation, new_user(invitation.email, str(person))), "tests")[1])
 """
-STORED = """
+STORED_AND_VERIFIED = """
 import json
+from calibration.audit.live import verify_team
 from labelling.labels.models import Label
 from labelling.sets.models import Entry
+from registry.teams.models import Team
 labels = [[label.note, label.item.private["answer"]] for label in Label.objects.all()]
+report = verify_team(Team.objects.get(), [], "")
+assert not report.broken, report
 print(json.dumps([labels, list(Entry.objects.values_list("votes", flat=True))]))
 """
 
@@ -55,8 +59,7 @@ def test_no_label_is_lost_or_doubled():
         tokens = server.installation.python(SET_UP).split()
         with ThreadPoolExecutor(PEOPLE) as pool:
             given = [label for labels in pool.map(work, range(PEOPLE), tokens) for label in labels]
-        stored, votes = json.loads(server.installation.python(STORED))
+        stored, votes = json.loads(server.installation.python(STORED_AND_VERIFIED))
         assert sorted(stored) == sorted(given)
         assert (len(stored), votes) == (ROWS * LABELS, [LABELS] * ROWS)
         assert "locked" not in server.output
-        assert server.installation.command("verify").returncode == 0
