@@ -83,13 +83,14 @@ def _exposures(users: Any, rubric: Any, lowest: Any, highest: Any) -> Any:
 
 
 def _outside(origins: Collection[int], users: list[int], rubric: int, shown: Shown | None) -> set[int]:
-    if not origins:
-        return set()
-    wanted = sorted(origins)
-    remaining = set(wanted)
-    for first, last, what in _exposures(users, rubric, wanted[0], wanted[-1]):
-        if shown in (None, what):
-            remaining.difference_update(wanted[bisect_left(wanted, first) : bisect_left(wanted, last + 1)])
+    found = _exposures(users, rubric, min(origins), max(origins)) if origins else []
+    return not_within(origins, [(first, last) for first, last, what in found if shown in (None, what)])
+
+
+def not_within(origins: Collection[int], spans: Iterable[tuple[int, int]]) -> set[int]:
+    wanted, remaining = sorted(origins), set(origins)
+    for first, last in spans:
+        remaining.difference_update(wanted[bisect_left(wanted, first) : bisect_left(wanted, last + 1)])
     return remaining
 
 

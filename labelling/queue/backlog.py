@@ -1,10 +1,12 @@
 """What waits for one member, counted. The labelling page itself counts nothing."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
+from labelling.exposure.door import not_within
 from labelling.exposure.models import Exposure
 from labelling.labels.counting import counted_under
 from labelling.labels.models import Adjudication, Label
@@ -32,9 +34,10 @@ def open_sets(member: Membership, project: Project | None = None) -> QuerySet[Se
     return live.select_related("project__team", "rubric").order_by("project__name", "id")
 
 
-def _tasks(member: Membership, state: str) -> Exists:
-    own = Task.objects.filter(member=member, state=state)
-    return Exists(own.filter(item=OuterRef("item"), wording=OuterRef("set__rubric_version")))
+def _tasks(member: Membership, state: str) -> Q:
+    # Correlated with each opening, this would read all the member's tasks each time.
+    own = member.tasks.filter(state=state, wording=F("item__entries__set__rubric_version"))
+    return Q(entry__in=own.values("item__entries"))
 
 
 def _wording(field: str) -> OuterRef:
@@ -63,22 +66,38 @@ def _count(member: Membership, sets: Sequence[Set]) -> list[Backlog]:
     waiting = unanswered(member, *sets).exclude(set__in=for_others, asked=0)
     own = member.tasks.filter(state__in=[Task.State.HELD, Task.State.SKIPPED])
     states = set(own.values_list("set", "state").distinct())
-    # Each further count costs a look-up for every opening, so it is made only where it can find something.
-    counts, skipped = {"rows": Count("id")}, _tasks(member, Task.State.SKIPPED)
+    skipped = Counter[int]()
     if any(state == Task.State.SKIPPED for _, state in states):
-        counts["skipped"] = Count("id", filter=Q(skipped))
-    exposures, origin = Exposure.objects.filter(user=member.user_id), OuterRef("item__origin")
-    if exposures.filter(rubric__in={target.rubric_id for target in sets}).exists():
-        seen = Exists(exposures.filter(rubric=OuterRef("set__rubric"), first__lte=origin, last__gte=origin))
-        counts["seen"] = Count("id", filter=Q(~Q(set__in=anyway), ~skipped, seen))
-    found = {each["set"]: each for each in waiting.values("set").annotate(**counts)}
+        skipped = _by_set(waiting.filter(_tasks(member, Task.State.SKIPPED)))
+        waiting = waiting.filter(~_tasks(member, Task.State.SKIPPED))
+    rows, seen = _fresh_and_seen(member, waiting, [target for target in sets if target.pk not in anyway])
+    holding = {pk for pk, state in states if state == Task.State.HELD}
+    return [
+        Backlog(each, rows[each.pk], seen[each.pk], skipped[each.pk], each.pk in named, each.pk in holding)
+        for each in sets
+    ]
 
-    def backlog(target: Set) -> Backlog:
-        rows, seen, skipped = (found.get(target.pk, {}).get(name, 0) for name in ("rows", "seen", "skipped"))
-        holding = (target.pk, Task.State.HELD) in states
-        return Backlog(target, rows - seen - skipped, seen, skipped, target.pk in named, holding)
 
-    return list(map(backlog, sets))
+def _by_set(openings: QuerySet[Opening]) -> Counter[int]:
+    return Counter(dict(openings.values_list("set").annotate(Count("id"))))
+
+
+def _fresh_and_seen(member: Membership, waiting: QuerySet[Opening], blind: list[Set]) -> tuple[Counter[int], ...]:
+    """In the sets that the member labels blind, what they have been shown is counted apart."""
+    spans: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+    exposures = Exposure.objects.filter(user=member.user_id, rubric__in={target.rubric_id for target in blind})
+    for rubric, first, last in exposures.values_list("rubric", "first", "last"):
+        spans[rubric].append((first, last))
+    # In SQL every opening would be compared with every later span.
+    exposed = {target.pk: spans[target.rubric_id] for target in blind if target.rubric_id in spans}
+    origins: defaultdict[int, list[int]] = defaultdict(list)
+    for pk, origin in waiting.filter(set__in=exposed).values_list("set", "item__origin"):
+        origins[pk].append(origin)
+    fresh, seen = _by_set(waiting.exclude(set__in=exposed)), Counter[int]()
+    for pk, found in origins.items():
+        fresh[pk] = len(not_within(found, exposed[pk]))
+        seen[pk] = len(found) - fresh[pk]
+    return fresh, seen
 
 
 def backlog_in(member: Membership, target: Set) -> Backlog:

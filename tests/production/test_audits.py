@@ -128,7 +128,7 @@ def test_a_drawn_mistake_counts_in_the_calibration_though_its_flag_was_accepted(
     assert live.set.entries.filter(split="development").count() == 61
 
 
-def test_an_erased_row_does_not_hold_an_audit_up(live, sender, api, owner, labeller, project):
+def test_an_erased_row_does_not_hold_an_audit_up(transactional_db, live, sender, api, owner, labeller, project):
     client = api(owner)
     sender.post(live.rows, {"rows": sent(10)})
     plan_labelling(owner, target := released(client, live), labels=1)

@@ -9,8 +9,10 @@ from calibration.production.models import Flag, ProductionRow, Stream, VerdictFi
 from calibration.production.private import masked
 from calibration.production.upkeep import look_after_streams
 from labelling.labels.models import Label
+from labelling.queue.adjudicating import correct_label
 from labelling.queue.planning import plan_labelling
-from tests.making import api_path, import_rows
+from labelling.sets.editing import correct_item
+from tests.making import api_path, import_rows, make_record
 from tests.production.making import label_all, sent
 
 ADDRESS = "ada@home.example"
@@ -158,3 +160,17 @@ def test_the_text_of_a_dismissed_or_merged_flag_expires_and_its_fate_stays(live,
     emptied = Flag.objects.filter(row__content="").order_by("state").values_list("state", "why", "reply")
     assert list(emptied) == [("dismissed", "", ""), ("merged", "", "")]
     assert tables_holding("Good reply 2") == []
+
+
+def test_a_mistake_stands_as_it_was_last_measured_on_its_present_text(live, api, owner, project):
+    client, path = api(owner), api_path(project, "judges", "grader", "mistakes")
+    relabelled, reworded = (live.set.entries.get(item__key=key) for key in ("r27", "r28"))
+    correct_label(owner, relabelled, "fail", "The judge is right.")
+    make_record(owner, live.version, live.set, preset="triage")
+    correct_item(owner, reworded, {"answer": "Reworded"})
+    found = {each["entry"]: each["now"] for each in client.get(path).json()["results"]}
+    assert [found.pop(relabelled.pk), found.pop(reworded.pk), *found.values()] == [
+        "right",
+        "unmeasured",
+        *["wrong"] * 4,
+    ]

@@ -187,7 +187,7 @@ def test_the_queue_counts_each_set_by_its_own_wording_plan_and_sightings(owner, 
     assert waiting(boss) == {"carried": (2, 1), "afresh": (2, 1)}
 
 
-def test_a_row_with_no_text_is_handed_to_nobody(owner, project, boss, ann):
+def test_a_row_with_no_text_is_handed_to_nobody(transactional_db, owner, project, boss, ann):
     target = unlabelled_set(owner, project, 2)
     import_rows(owner, target, [{"id": "bare", "label": "pass"}])
     assert number(ann.next()) == 0

@@ -107,12 +107,16 @@ def _keep_untuned(target: Set) -> None:
 
     Such texts are mostly accepted flags, so leaving them out would drop the very rows that the judge got wrong.
     """
-    elsewhere = target.entries.exclude(split=Split.AUDIT).annotate(arrived=Min("draws__row__received"))
-    for pk, text, arrived in elsewhere.values_list("pk", "item__fingerprint", "arrived"):
-        others = Entry.objects.filter(set__rubric=target.rubric_id, item__fingerprint=text).exclude(set=target)
-        first = others.select_related("sample__event").order_by("id").first()
-        if first and first.sample.event.at > arrived and not others.filter(sealed()).exists():
-            Entry.objects.filter(pk=pk).update(split=Split.AUDIT.value, revealed=first.sample.event_id)
+    elsewhere = target.entries.exclude(split=Split.AUDIT)
+    others = Entry.objects.filter(set__rubric=target.rubric_id).exclude(set=target).order_by("-id")
+    others = others.filter(item__fingerprint__in=elsewhere.values("item__fingerprint"))
+    first = {
+        text: event for text, *event in others.values_list("item__fingerprint", "sample__event", "sample__event__at")
+    }
+    hidden = set(others.filter(sealed()).values_list("item__fingerprint", flat=True))
+    for pk, text, arrived in elsewhere.values_list("pk", "item__fingerprint").annotate(Min("draws__row__received")):
+        if text in first and text not in hidden and first[text][1] > arrived:
+            Entry.objects.filter(pk=pk).update(split=Split.AUDIT.value, revealed=first[text][0])
 
 
 def _free_name(audit: Audit) -> str:

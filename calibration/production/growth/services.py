@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Count, F, Max, Q, QuerySet, Value, When
 
 from calibration.production.models import Flag
 from calibration.production.streams import approval_of
@@ -46,21 +46,25 @@ def _measured(judge: Judge) -> QuerySet[RecordRow]:
     return RecordRow.objects.filter(record__calibration__judge=judge, record__calibration__reference=None)
 
 
+def _compared_now(judge: Judge, entries: Q) -> QuerySet[RecordRow]:
+    """The version in use on some entries. A record's rows have no index by entry, so never correlate with this."""
+    rows = _measured(judge).filter(record__calibration__judge_version__number=judge.live)
+    return rows.filter(entries, kind__in=[*DISAGREEMENTS, RowKind.AGREE.value])
+
+
 def mistakes(door: Door, judge: Judge) -> QuerySet[Any]:
     """The entries that any version got wrong, in a record or by an accepted flag. `now` is the version in use's."""
     wrong = _measured(judge).filter(kind__in=DISAGREEMENTS).values("row__entry")
     flagged = judge.flags.filter(state=Flag.State.ACCEPTED).values("entry")
-    live = _measured(judge).filter(
-        record__calibration__judge_version__number=judge.live,
-        row__entry=OuterRef("pk"),
-        row__item=OuterRef("item"),
-        kind__in=[*DISAGREEMENTS, RowKind.AGREE.value],
-    )
-    entries = door.admit(Entry.objects.filter(Q(pk__in=wrong) | Q(pk__in=flagged)))
+    live = _compared_now(judge, Q(row__entry__in=wrong) | Q(row__entry__in=flagged))
+    newest = live.filter(row__item=F("row__entry__item")).values("row__entry").annotate(last=Max("id")).values("last")
+    last = RecordRow.objects.filter(pk__in=newest)
     now = Case(
-        When(~Exists(live), Value(UNMEASURED)), When(last=RowKind.AGREE.value, then=Value(RIGHT)), default=Value(WRONG)
+        When(pk__in=last.filter(kind__in=DISAGREEMENTS).values("row__entry"), then=Value(WRONG)),
+        When(pk__in=last.filter(kind=RowKind.AGREE.value).values("row__entry"), then=Value(RIGHT)),
+        default=Value(UNMEASURED),
     )
-    entries = entries.alias(last=Subquery(live.order_by("-record").values("kind")[:1])).annotate(now=now)
+    entries = door.admit(Entry.objects.filter(Q(pk__in=wrong) | Q(pk__in=flagged))).annotate(now=now)
     # "wrong" sorts last, and is what to read first.
     return entries.select_related("item", "set__project__team").order_by("-now", "-id")
 
@@ -83,9 +87,9 @@ def with_history(door: Door, judge: Judge, entries: Iterable[Entry]) -> list[Any
 
 def grown_sets(judge: Judge) -> list[dict[str, Any]]:
     """The sets with accepted flags that the version in use has not been measured on."""
-    live = _measured(judge).filter(record__calibration__judge_version__number=judge.live)
-    measured = live.filter(row__entry=OuterRef("entry"), kind__in=[*DISAGREEMENTS, RowKind.AGREE.value])
-    flags = judge.flags.filter(~Exists(measured), state=Flag.State.ACCEPTED, entry__set__archived=False)
+    accepted = judge.flags.filter(state=Flag.State.ACCEPTED, entry__set__archived=False)
+    measured = _compared_now(judge, Q(row__entry__in=accepted.values("entry")))
+    flags = accepted.exclude(entry__in=measured.values("row__entry"))
     found: dict[int, dict[str, Any]] = {}
     for flag in flags.select_related("entry__set").annotate(unlabelled=Q(entry__opening__isnull=False)):
         assert flag.entry

@@ -1,4 +1,5 @@
-from django.db.models import Count, Q
+from collections import Counter
+
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -15,11 +16,10 @@ from registry.web.pages import PageRequest, button, page, paginate
 def mistakes(request: PageRequest, window: Window) -> HttpResponse:
     entries, now = services.mistakes(window, window.judge), request.GET.get("now")
     shown = paginate(request, entries.filter(now=now) if now in services.NOW else entries)
+    counts = Counter(entries.order_by().values_list("now", flat=True))
     context = {
         "judge": window.judge,
-        "counts": entries.aggregate(
-            all=Count("id"), **{each: Count("id", filter=Q(now=each)) for each in services.NOW}
-        ),
+        "counts": {"all": counts.total()} | {each: counts[each] for each in services.NOW},
         "page": shown,
         "entries": services.with_history(window, window.judge, shown),
         "grown": services.grown_sets(window.judge),
