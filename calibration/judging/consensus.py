@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from registry.judges.outcomes import CONFIDENCE_BANDS, NO_ANSWER, Answer, Outcome
+from registry.judges.outcomes import CONFIDENCE_BANDS, NO_ANSWER, REPLIED, Answer, Outcome
 from registry.rubrics.scales import Kind, Scale
-
-_REPLIED = (Outcome.JUDGED, Outcome.ABSTAINED)
 
 
 def consensus(scale: Scale, answers: Sequence[Answer]) -> tuple[Answer, bool]:
@@ -18,7 +16,7 @@ def consensus(scale: Scale, answers: Sequence[Answer]) -> tuple[Answer, bool]:
     """
     if len(answers) <= 1:
         return (answers[0] if answers else NO_ANSWER), False
-    unstable = len({answer.value for answer in answers if answer.outcome in _REPLIED}) > 1
+    unstable = len({answer.value for answer in answers if answer.outcome in REPLIED}) > 1
     votes = [answer for answer in answers if answer.outcome == Outcome.JUDGED]
     value = scale.consensus([vote.value for vote in votes])
     agreeing = [vote for vote in votes if vote.value == value]
@@ -27,7 +25,7 @@ def consensus(scale: Scale, answers: Sequence[Answer]) -> tuple[Answer, bool]:
         scores = [vote.score for vote in agreeing if vote.score is not None]
         return Answer(Outcome.JUDGED, value, _least_confidence(agreeing), median(scores) if scores else None), unstable
     outcomes = Counter(answer.outcome for answer in answers)
-    failures = [outcome for outcome, _ in outcomes.most_common() if outcome not in _REPLIED]
+    failures = [outcome for outcome, _ in outcomes.most_common() if outcome not in REPLIED]
     abstained = not failures or 2 * outcomes[Outcome.ABSTAINED] > len(answers)
     return Answer(Outcome.ABSTAINED if abstained else failures[0]), unstable
 

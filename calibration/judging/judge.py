@@ -10,6 +10,7 @@ from calibration.judging.protocols import request_body
 from calibration.judging.replies import Material, Unreadable, without_thinking
 from registry.judges.method import Basis, Method, MethodError
 from registry.judges.outcomes import Answer, Outcome
+from registry.judges.rules import validate_method
 from registry.rubrics.checks import Fields, as_text, fill
 from registry.rubrics.scales import FIRST, SECOND, Scale
 from registry.rubrics.wording import Wording
@@ -29,7 +30,7 @@ class Judge:
     """Build one for a run and share it between calls. Raises `MethodError` for a judge that can't be run here."""
 
     def __init__(self, scale: Scale, wording: Wording, method: Method) -> None:
-        method.validate(scale, wording)
+        validate_method(method, scale, wording)
         if method.basis == Basis.EXTERNAL:
             raise MethodError("basis", "An external judge runs elsewhere. Import its verdicts.")
         self.scale, self.wording, self.method = scale, wording, method

@@ -12,8 +12,7 @@ from calibration.probes.altering import merit
 from calibration.probes.flips import Marked
 from calibration.probes.models import Mark, Probe, ProbeKind
 from calibration.probes.planning import judged_rows
-from calibration.stats.texts import judged_text
-from registry.rubrics.checks import as_text
+from registry.rubrics.checks import as_text, judged_text
 
 
 class _Compared(NamedTuple):

@@ -9,9 +9,7 @@ from calibration.probes.models import Mark, Probe
 from calibration.runs.models import ORDINARY, SWAPPED
 from calibration.runs.verdicts import agreed_answer, last_attempts
 from calibration.stats.rows import settle
-from registry.judges.outcomes import Outcome
-
-_REPLIED = (Outcome.JUDGED, Outcome.ABSTAINED)
+from registry.judges.outcomes import REPLIED, Outcome
 
 
 class Marked(NamedTuple):
@@ -46,7 +44,7 @@ def marked_rows(probe: Probe) -> list[Marked]:
     marked = []
     for pk, item, before, group in rows:
         answers = {variant: answer(item, variant, before) for variant in DESIGNS[probe.kind].variants}
-        mark = Mark.HELD if all(each["outcome"] in _REPLIED for each in answers.values()) else Mark.UNANSWERED
+        mark = Mark.HELD if all(each["outcome"] in REPLIED for each in answers.values()) else Mark.UNANSWERED
         marked.append(
             Marked(pk, Mark.FLIPPED if any(each["flipped"] for each in answers.values()) else mark, answers, group)
         )
@@ -70,7 +68,7 @@ def flip_figures(probe: Probe, rows: list[Marked]) -> dict[str, Any]:
         "flips": rate([(row.mark == Mark.FLIPPED, row.mark != Mark.UNANSWERED) for row in rows]),
         "unanswered": sum(row.mark == Mark.UNANSWERED for row in rows),
         "variants": {
-            name: rate([(row.answers[name]["flipped"], row.answers[name]["outcome"] in _REPLIED) for row in rows])
+            name: rate([(row.answers[name]["flipped"], row.answers[name]["outcome"] in REPLIED) for row in rows])
             for name in DESIGNS[probe.kind].variants
         },
     }

@@ -24,5 +24,6 @@ class Answer(NamedTuple):
     score: float | None = None
 
 
+REPLIED = (Outcome.JUDGED, Outcome.ABSTAINED)
 CONFIDENCE_BANDS = ("low", "medium", "high")
 NO_ANSWER = Answer(Outcome.MISSING)

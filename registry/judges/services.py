@@ -6,6 +6,7 @@ from registry.history.chain import record
 from registry.history.versions import add_version, newest
 from registry.judges.method import Method, MethodError
 from registry.judges.models import Judge, JudgeVersion
+from registry.judges.rules import validate_method
 from registry.rubrics.models import Rubric, RubricVersion
 from registry.rubrics.scales import Scale
 from registry.rubrics.wording import Wording
@@ -89,7 +90,7 @@ def use_connection(actor: Membership, judge: Judge, connection: Any) -> None:
 def draft_version(judge: Judge, rubric: RubricVersion, method: Method, note: str = "") -> JudgeVersion:
     """A checked version that is not saved."""
     try:
-        method.validate(rubric.scale, rubric.wording)
+        validate_method(method, rubric.scale, rubric.wording)
     except MethodError as error:
         raise Refused(str(error), "connection" if error.field == "provider" else error.field) from error
     stored = canonical(method.as_dict())

@@ -21,8 +21,8 @@ def placeholders(template: str) -> list[str]:
 
 
 def fill(template: str, texts: Mapping[str, str]) -> str:
-    """Fill in one pass, so that braces in an item's text are never read as a placeholder."""
-    return _PLACEHOLDER.sub(lambda found: texts[found[1].strip()], template)
+    """Fill in one pass, so that braces in an item's text are never read as a placeholder. Other braces stay."""
+    return _PLACEHOLDER.sub(lambda found: texts.get(found[1].strip(), found[0]), template)
 
 
 def is_conversation(value: Any) -> bool:
@@ -38,6 +38,21 @@ def as_text(value: Any) -> str:
     if isinstance(value, list):
         return "\n\n".join(f"[{number}]\n{as_text(passage)}" for number, passage in enumerate(value, 1))
     return json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+
+def judged_text(value: Any) -> str:
+    """Of a conversation, the last turn."""
+    if is_conversation(value):
+        value = value[-1].get("content")
+    return "" if value is None else as_text(value)
+
+
+def shortened(value: Any, length: int) -> str:
+    """A conversation loses its start, since its last turn is what is judged. Anything else loses its end."""
+    text = as_text(value)
+    if len(text) <= length:
+        return text
+    return "…" + text[1 - length :] if is_conversation(value) else text[: length - 1] + "…"
 
 
 def _turn(turn: dict[str, Any]) -> str:
@@ -127,18 +142,12 @@ def describe_check(check: Check) -> str:
     return _sentence(check, _KINDS[check["kind"]].holds, _value(check))
 
 
-def _judged_text(value: Any) -> str:
-    if is_conversation(value):
-        return as_text(value[-1].get("content") or "")
-    return as_text(value)
-
-
 def run_check(check: Check, fields: Fields) -> tuple[bool, str]:
     """Whether an item passes, and why. Of a conversation, the last turn is checked."""
     names, kind = check_fields(check), _KINDS[check["kind"]]
     if missing := [name for name in names if fields.get(name) is None]:
         return False, f"The item has no field “{missing[0]}”."
-    texts = {name: _judged_text(fields[name]) for name in names}
+    texts = {name: judged_text(fields[name]) for name in names}
     value = fill(_value(check), texts)
     passed = kind.test(texts[check["field"]], value, check)
     return passed, _sentence(check, kind.holds if passed else kind.fails, value) + "."

@@ -6,6 +6,7 @@ import pytest
 
 from calibration.judging.judge import Judge
 from registry.judges.method import BASES, LABELS, OPTIONS, Method, MethodError
+from registry.judges.rules import validate_method
 from registry.rubrics.scales import Scale
 from registry.rubrics.wording import Criterion, Wording
 from tests.judging.making import PARAGRAPH, by_criteria, holistic, own_prompt
@@ -69,11 +70,11 @@ def test_a_fault_names_its_option(make, options, field):
 def test_a_holistic_judge_may_not_skip_a_check():
     method = Method(basis="holistic", provider="openai", model="small", fields=("output",))
     with pytest.raises(MethodError, match="would skip"):
-        method.validate(PASS_FAIL, Wording(criteria=(CHECK,)))
+        validate_method(method, PASS_FAIL, Wording(criteria=(CHECK,)))
 
 
 def test_an_external_judge_is_valid_and_cannot_be_run():
-    Method().validate(PASS_FAIL, PARAGRAPH)
+    validate_method(Method(), PASS_FAIL, PARAGRAPH)
     with pytest.raises(MethodError, match="runs elsewhere"):
         Judge(PASS_FAIL, PARAGRAPH, Method())
 
@@ -81,6 +82,13 @@ def test_an_external_judge_is_valid_and_cannot_be_run():
 def test_a_json_example_in_a_prompt_is_no_placeholder():
     judge = own_prompt(prompt='{{ answer }} Reply {{"verdict": "..."}}', fields=("answer",))
     assert judge.request_for({"answer": "Hi"})["messages"][0]["content"] == 'Hi Reply {{"verdict": "..."}}'
+
+
+def test_braces_in_a_rubric_stay_text_unless_they_hold_a_name():
+    judge = by_criteria(criteria=(Criterion("a", "Is {{7*7}} worked out in {{answer}}?"),))
+    assert "Is {{7*7}} worked out in [field: answer]?" in judge.request_template()["messages"][0]["content"]
+    with pytest.raises(MethodError, match="Criterion 1 names the field “anwser”"):
+        by_criteria(criteria=(Criterion("a", "Is {{anwser}} right?"),))
 
 
 def test_one_method_has_one_stored_form():
