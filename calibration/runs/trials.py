@@ -21,7 +21,7 @@ from registry.jobs.models import Job
 from registry.jobs.services import start_job
 from registry.judges.method import Basis, Method
 from registry.judges.models import Judge
-from registry.judges.services import draft_version
+from registry.judges.services import check_connection, draft_version
 from registry.rubrics.models import Rubric
 from registry.teams.access import require
 from registry.teams.models import Membership, Project
@@ -37,6 +37,7 @@ def start_trial(actor: Membership, rubric: Rubric, method: Method, connection: C
     if method.basis == Basis.EXTERNAL:
         raise Refused("An external judge runs elsewhere, so it can't be tried here.")
     draft = draft_version(Judge(project=rubric.project, connection=connection), newest(rubric.versions), method)
+    check_connection(connection, method)
     connection, entries = connection_for(draft), _some_rows(Door(actor, rubric))
     if not entries:
         raise Refused("There are no development rows to try it on. Import some into a set on this rubric.")

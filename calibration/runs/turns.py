@@ -14,6 +14,7 @@ from registry.jobs.models import Job
 from registry.jobs.services import send_job
 from registry.jobs.worker import HandedBack, Lease
 from registry.judges.models import JudgeVersion
+from registry.judges.providers import PROVIDERS
 from registry.teams.encryption import decrypt
 
 TURN_SECONDS = 15
@@ -23,14 +24,10 @@ SLOT_SECONDS = 2
 
 
 def connection_for(version: JudgeVersion) -> Connection | None:
-    """The judge's own connection or, where that doesn't serve this version, the team's first that does."""
-    if not version.method.calls_model(version.rubric_version.wording):
-        return None
-    judge, provider = version.judge, version.method.provider
-    fitting = Connection.objects.filter(team=judge.project.team_id, provider=provider, archived=False)
-    if found := fitting.filter(pk=judge.connection_id or 0).first() or fitting.order_by("id").first():
+    """None for a version that makes no call."""
+    if (found := version.connection()) or not version.method.calls_model(version.rubric_version.wording):
         return found
-    raise Refused(f"{version} needs a connection to the provider “{provider}”. An owner can add one.")
+    raise Refused(f"This judge needs a connection to {PROVIDERS[version.method.provider].name}. An owner can add one.")
 
 
 def endpoint_of(connection: Connection) -> Endpoint:

@@ -41,7 +41,10 @@ def trial(request: PageRequest, pk: int) -> HttpResponse:
     mine = Trial.objects.filter(actor=request.actor, job__project=request.project)
     wait_for(get_object_or_404(mine, pk=pk).job, PAGE_PATIENCE)
     found = get_object_or_404(mine, pk=pk)
-    context = {"trial": found, "results": trials.results_of(request.actor, found), "scale": found.rubric_version.scale}
+    results, rubric = trials.results_of(request.actor, found), found.rubric_version
+    agreements = [each["value"] == each["entry"].reference for each in results if each["entry"].reference]
+    context = {"trial": found, "results": results, "scale": rubric.scale, "wording": rubric.wording}
+    context |= {"labelled": len(agreements), "agreed": sum(agreements)}
     return render(request, "runs/trial.html", context)
 
 

@@ -46,4 +46,5 @@ class ConnectionForm(NameForm):
         for name in ("name", "provider") if connection else ("archived",):
             del self.fields[name]
         if connection:
+            self.advanced_title = "Limits, and archiving"
             self.fields["url"].help_text = "Leave it empty for the provider's usual one."

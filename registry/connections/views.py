@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -21,7 +22,8 @@ def connections(request: PageRequest) -> HttpResponse:
 @page(Can.MANAGE)
 def new_connection(request: PageRequest) -> HttpResponse:
     def save(**data: Any) -> str:
-        services.create_connection(request.actor, **data)
+        added = services.create_connection(request.actor, **data)
+        messages.success(request, f"{added} is added. Name a model beside it, and press Test.")
         return request.project.url("connections")
 
     form = ConnectionForm(posted(request))

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 
 from registry.judges.method import (
     AGGREGATIONS,
@@ -15,7 +14,7 @@ from registry.judges.method import (
     Method,
     MethodError,
 )
-from registry.judges.models import Judge, JudgeVersion
+from registry.judges.models import JudgeVersion
 from registry.judges.providers import EFFORTS
 from registry.judges.services import LONGEST_PROMPT
 from registry.rubrics.checks import as_number, placeholders
@@ -89,11 +88,15 @@ class MethodForm(PageForm):
         usual = [name for each in own for name in each.fields]
         method = version.method if version else Method()
         known = dict.fromkeys([*method.fields, *usual, *(name for each in sets for name in each.fields)])
-        connections = {each.slug: (each, f"{each} ({each.provider_name})") for each in _connections(project, judge)}
+        usable, used = project.team.connections.filter(archived=False), version and version.connection()
+        connections = {each.slug: (each, f"{each} ({each.provider_name})") for each in usable}
+        if not usable or (method.provider and not used):
+            # The first of the list would otherwise change the judge's provider unasked.
+            connections = {"": (None, "Choose one" if usable else "None yet"), **connections}
         self.fields["basis"] = forms.ChoiceField(
             label="How it judges", choices=list(BASES.items()), widget=forms.RadioSelect
         )
-        self.fields["connection"] = ObjectChoice(connections or {"": (None, "None yet")}, required=False)
+        self.fields["connection"] = ObjectChoice(connections, required=False)
         options = _option_fields()
         for name, field in options.items():
             field.label, field.required = LABELS[name], False
@@ -111,8 +114,8 @@ class MethodForm(PageForm):
         )
         self.fields.update(options)
         self.initial.update(self._initial(method), rubric=rubric, fields=list(method.fields) or usual)
-        self.initial["connection"] = judge.connection.slug if judge and judge.connection else None
-        if connections and not version:
+        self.initial["connection"] = used.slug if used else None
+        if usable and not version:
             self.initial["basis"] = _usual_basis(project, rubric).value
         if known:
             self.fields["prompt"].help_text = "It can name these fields: " + ", ".join(
@@ -156,9 +159,12 @@ class MethodForm(PageForm):
         return data | {"method": method, "connection": connection if method.provider else None}
 
     def _seen(self, given: dict[str, Any], listed: list[str]) -> list[str]:
+        before = list(self.version.method.fields) if self.version else []
         if given["basis"] == Basis.EXTERNAL:
-            return list(self.version.method.fields) if self.version else []
-        return placeholders(f"{given['system']}\n{given['prompt']}") if given["basis"] == Basis.PROMPT else listed
+            return before
+        seen = placeholders(f"{given['system']}\n{given['prompt']}") if given["basis"] == Basis.PROMPT else listed
+        # Their order is part of the fingerprint, and nobody chose to change it.
+        return before if sorted(seen) == sorted(before) else seen
 
 
 def _usual_basis(project: Project, slug: str) -> Basis:
@@ -168,10 +174,6 @@ def _usual_basis(project: Project, slug: str) -> Basis:
     version = rubric.versions.latest("number") if rubric else None
     fits = version and version.wording.criteria and version.scale.kind in (Kind.PASS_FAIL, Kind.GRADED)
     return Basis.CRITERIA if fits else Basis.HOLISTIC
-
-
-def _connections(project: Project, judge: Judge | None) -> Any:
-    return project.team.connections.filter(Q(archived=False) | Q(pk=judge.connection_id if judge else None))
 
 
 class JudgeForm(VersionedForm, MethodForm):

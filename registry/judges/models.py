@@ -1,9 +1,11 @@
 from functools import cached_property
+from typing import Any
 
 import orjson
 from django.db import models
 
 from registry.history.models import Version
+from registry.history.versions import Piece, difference
 from registry.judges.method import Basis, Method
 from registry.rubrics.models import Rubric, RubricVersion
 from registry.rubrics.scales import Scale
@@ -45,5 +47,18 @@ class JudgeVersion(Version):
     def is_external(self) -> bool:
         return self.method.basis == Basis.EXTERNAL
 
+    def connection(self) -> Any:
+        """Where its calls go: the judge's own connection or, if that doesn't serve it, the team's first that does."""
+        if not self.method.calls_model(self.rubric_version.wording):
+            return None
+        fitting = self.judge.project.team.connections.filter(provider=self.method.provider, archived=False)
+        return min(fitting.order_by("id"), key=lambda each: each.pk != self.judge.connection_id, default=None)
+
     def describe(self) -> dict[str, str]:
         return {"Rubric": f"version {self.rubric_version.number}", **self.method.describe()}
+
+    def changes_since(self, older: "JudgeVersion") -> dict[str, list[Piece]]:
+        """With what changed in the rubric, in place of its number."""
+        wording = difference(older.rubric_version, self.rubric_version)
+        own = {name: pieces for name, pieces in difference(older, self).items() if name != "Rubric"}
+        return {f"Rubric: {name}": pieces for name, pieces in wording.items()} | own

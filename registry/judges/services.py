@@ -38,6 +38,7 @@ def register_judge(
         judge = project.judges.create(rubric=rubric, connection=connection, **new_name(name, project.judges))
         change.about(judge)
         version = draft_version(judge, rubric_version or newest(rubric.versions), method)
+        check_connection(connection, method)
         return add_version(change, judge.versions, version)
 
 
@@ -56,6 +57,7 @@ def revise_judge(
         change.about(judge)
         version = draft_version(judge, rubric_version or newest(judge.rubric.versions), method, note)
         if connection:
+            check_connection(connection, method)
             judge.connection = connection
             judge.save(update_fields=["connection"])
         return add_version(change, judge.versions, version, based_on)
@@ -81,10 +83,19 @@ def make_live(actor: Membership, version: JudgeVersion) -> None:
 def use_connection(actor: Membership, judge: Judge, connection: Any) -> None:
     """Where calls go is no part of a version: each run says which connection it used."""
     require(actor, Can.EDIT, judge.project)
+    check_connection(connection, newest(judge.versions).method)
     with record(actor, "judge.connected") as change:
         judge.connection = connection
         judge.save(update_fields=["connection"])
         change.about(judge, connection=connection.name)
+
+
+def check_connection(connection: Any, method: Method) -> None:
+    """One that can't serve would be passed over, and the items would go to an endpoint that nobody named."""
+    if connection and connection.archived:
+        raise Refused(f"The connection {connection} is archived. Choose another.", "connection")
+    if connection and method.provider not in ("", connection.provider):
+        raise Refused(f"{connection} leads to “{connection.provider}”, not to “{method.provider}”.", "connection")
 
 
 def draft_version(judge: Judge, rubric: RubricVersion, method: Method, note: str = "") -> JudgeVersion:

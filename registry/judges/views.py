@@ -20,6 +20,9 @@ def judge_at(request: PageRequest, slug: str) -> Judge:
 def judge(request: PageRequest, slug: str) -> HttpResponse:
     found = judge_at(request, slug)
     context = {"judge": found, **with_changes(found.versions, asked_number(request, "version"))}
+    shown = context["version"]
+    if older := next((each for each in context["versions"] if each.number == shown.number - 1), None):
+        context["changes"] = shown.changes_since(older) or context["changes"]
     used, wording = context["versions"][0].rubric_version, newest(found.rubric.versions)
     if used != wording:
         context["behind"] = {"used": used, "newest": wording, "changes": difference(used, wording)}
@@ -40,6 +43,7 @@ def new_judge(request: PageRequest) -> HttpResponse:
         lead="Run it here against a model, or keep it external and import its verdicts.",
         action="Register the judge",
         trial_url=request.project.url("try-new-judge"),
+        cancel=request.project.get_absolute_url(),
     )
 
 
@@ -49,9 +53,10 @@ def edit_judge(request: PageRequest, slug: str) -> HttpResponse:
     version = newest(found.versions)
 
     def save(**data: Any) -> Judge:
-        only_moved = data["method"] == version.method and data["connection"] not in (None, found.connection)
+        only_moved = data["method"] == version.method and data["connection"] not in (None, version.connection())
         if only_moved and version.rubric_version == newest(found.rubric.versions):
             services.use_connection(request.actor, found, data["connection"])
+            messages.success(request, f"Its calls now go to {data['connection']}. That needs no new version.")
         else:
             services.revise_judge(request.actor, found, **data)
         return found
@@ -65,6 +70,8 @@ def edit_judge(request: PageRequest, slug: str) -> HttpResponse:
         lead=f"This makes version {version.number + 1}, on the rubric's newest wording. Change one thing at a time.",
         action="Save as a new version",
         trial_url=request.project.url("try-judge", slug),
+        cancel=found.get_absolute_url(),
+        judge=found,
     )
 
 

@@ -153,7 +153,7 @@ class RubricForm(VersionedForm, ScaleForm):
     meanings = LongText(
         label="What each value of the scale means",
         max_length=LONGEST_TEXT,
-        help_text="Optional. One value a line, as “5: Nothing to improve”.",
+        help_text="Optional. One value a line, as “fail: Something is made up” or “5: Nothing to improve”.",
     )
 
     field_order = ["name"]

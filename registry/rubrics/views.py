@@ -25,6 +25,8 @@ def rubrics(request: PageRequest) -> HttpResponse:
 def rubric(request: PageRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(request.project.rubrics, slug=slug)
     context = {"rubric": found, **with_changes(found.versions, asked_number(request, "version"))}
+    judges = found.judges.filter(archived=False).exclude(versions__rubric_version=context["versions"][0])
+    context["behind"] = judges.order_by("name")
     return render(request, "rubrics/rubric.html", context)
 
 
