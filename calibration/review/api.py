@@ -12,8 +12,8 @@ from calibration.records.api import OfRecord
 from calibration.records.models import DISAGREEMENTS, RecordRow
 from calibration.records.serializers import CalibrationSummarySerializer
 from calibration.review import causes, comparing, reruns, suggesting
+from calibration.review.choosing import calibrations_named
 from calibration.review.models import Cause, Suggestion
-from calibration.review.views import calibrations_named
 from labelling.exposure.models import Shown
 from registry.errors import Refused
 from registry.jobs.api import WAIT, JobSerializer, patience, still_open

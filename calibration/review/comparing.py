@@ -6,7 +6,7 @@ from typing import NamedTuple
 from calibration.records.models import DISAGREEMENTS, Calibration
 from calibration.stats.rows import RowKind
 from registry.errors import Refused
-from registry.history.versions import Piece, difference
+from registry.history.versions import Piece
 from registry.judges.method import LABELS
 
 SIGNIFICANT = 0.05
@@ -58,11 +58,7 @@ def compare(before: Calibration, after: Calibration) -> Comparison:
     pairs = [(old[item], now) for item, now in new.items() if item in old and old[item].reference == now.reference]
     fixed = sorted(now.id for was, now in pairs if was.kind != now.kind == RowKind.AGREE)
     broken = sorted(now.id for was, now in pairs if now.kind != was.kind == RowKind.AGREE)
-    one, other = before.judge_version, after.judge_version
-    changes = {
-        f"Rubric: {name}": pieces for name, pieces in difference(one.rubric_version, other.rubric_version).items()
-    }
-    changes |= {name: pieces for name, pieces in difference(one, other).items() if name != "Rubric"}
+    changes = after.judge_version.changes_since(before.judge_version)
     p_value = mcnemar(len(fixed), len(broken))
     passes = [sum(pair[side].kind == RowKind.FALSE_PASS for pair in pairs) for side in (0, 1)]
     remarks = {
@@ -87,6 +83,8 @@ def compare(before: Calibration, after: Calibration) -> Comparison:
 def _finding(shared: int, fixed: int, broken: int, p_value: float) -> str:
     if not shared:
         return "These calibrations share no compared row, so their figures differ for more than one reason."
+    if not fixed + broken:
+        return f"The later one fixed no row and broke none, of the {shared:,} that both compared."
     counts = f"The later one fixed {fixed:,} row{'s' * (fixed != 1)} and broke {broken:,}"
     chance = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
     if p_value < SIGNIFICANT:

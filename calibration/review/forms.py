@@ -18,8 +18,10 @@ class KeyedRadios(forms.RadioSelect):
 
     def create_option(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         option = super().create_option(*args, **kwargs)
-        option["attrs"]["data-key"] = str((int(option["index"]) + 1) % 10)
-        return option | {"key": option["attrs"]["data-key"]}
+        key = str((int(option["index"]) + 1) % 10)
+        # With the focus in the form, Enter saves it.
+        option["attrs"] |= {"data-key": key, "data-then": option["attrs"]["id"]}
+        return option | {"key": key}
 
 
 class CauseForm(PageForm):
@@ -59,10 +61,10 @@ class SuggestionForm(PageForm):
     field_order = ["connection"]
 
     def __init__(self, data: Any, calibration: Calibration) -> None:
-        judge = calibration.judge
+        judge, used = calibration.judge, calibration.judge_version.connection()
         super().__init__(data, initial={"model": calibration.judge_version.method.model})
         choices = {each.slug: (each, each.name) for each in judge.project.team.connections.filter(archived=False)}
-        self.fields["connection"] = ObjectChoice(choices, initial=judge.connection and judge.connection.slug)
+        self.fields["connection"] = ObjectChoice(choices, initial=used and used.slug)
         self.order_fields(self.field_order)
 
 

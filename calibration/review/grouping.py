@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from registry.rubrics.checks import as_text
+from registry.rubrics.checks import shortened
 
 _LONGEST_TEXT = 4000
 _FARTHEST = 0.7
@@ -19,7 +19,7 @@ class Group(NamedTuple):
 def _text(row: Any) -> str:
     # What people and the judge said of a row tells more of the cause than the item's topic does.
     said = [row.verdict.reasoning if row.verdict else "", *(label.note for label in row.row.given)]
-    return " ".join([*said, *said, *(as_text(value)[:_LONGEST_TEXT] for value in row.fields.values())])
+    return " ".join([*said, *said, *(shortened(value, _LONGEST_TEXT) for value in row.fields.values())])
 
 
 def grouped(rows: list[Any]) -> list[Group]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from calibration.records.models import Record, RecordRow
 from calibration.review.models import Rerun
@@ -32,7 +33,8 @@ def start_rerun(actor: Membership, record: Record, row: RecordRow) -> Job:
         change.about(calibration.judge, calibration=calibration.number)
         run = change.add(Run(judge_version=version, imported=False, url=connection.url if connection else ""))
         rerun = change.add(Rerun(judge_version=version, row=row, item_id=row.row.item_id, run=run))
-        given = {"connection": connection.pk if connection else None, "brief": True}
+        given: dict[str, Any] = {"connection": connection.pk if connection else None, "brief": True}
+        given["back"] = calibration.url("record-row", row.pk)
         return start_job(actor, RERUN_JOB, rerun.pk, calibration.judge.project, "Judging a row again", **given)
 
 

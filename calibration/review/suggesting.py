@@ -15,11 +15,13 @@ from labelling.items.splits import Split
 from labelling.sets.services import carry_over
 from registry.connections.models import Connection
 from registry.errors import Refused
-from registry.history.versions import newest
+from registry.history.canonical import canonical
+from registry.history.versions import Piece, difference, newest
 from registry.jobs.services import start_job
 from registry.judges.models import JudgeVersion
 from registry.judges.services import follow_rubric
-from registry.rubrics.checks import as_text
+from registry.rubrics.checks import shortened
+from registry.rubrics.models import RubricVersion
 from registry.rubrics.services import LONGEST_TEXT, revise_rubric
 from registry.rubrics.wording import Criterion, Wording
 from registry.teams.access import require
@@ -29,6 +31,7 @@ from registry.teams.roles import Can
 SUGGESTION_JOB = "suggestion"
 PARAGRAPH, NEW = "paragraph", "new criterion"
 MOST_ROWS, LONGEST_FIELD = 12, 2000
+OUTDATED = "The rubric has changed since this record. Calibrate its newest version, and ask again."
 _NOT_THE_RUBRICS_FAULT = (Cause.Kind.LABEL, Cause.Kind.NOISE, Cause.Kind.ORDER, Cause.Kind.REFERENCE)
 
 INSTRUCTIONS = """\
@@ -43,6 +46,18 @@ def parts_of(wording: Wording) -> dict[str, str]:
     """What a draft may reword."""
     asked = {each.key: each.question for each in wording.criteria if not each.check}
     return asked | {NEW: ""} if wording.criteria else {PARAGRAPH: wording.paragraph}
+
+
+def is_outdated(record: Record) -> bool:
+    used = record.calibration.judge_version.rubric_version
+    return used != newest(used.rubric.versions)
+
+
+def changes_of(suggestion: Suggestion) -> dict[str, list[Piece]]:
+    """What accepting the draft as it stands would change."""
+    base, draft = suggestion.record.calibration.judge_version.rubric_version, suggestion.draft
+    wording = canonical(_reworded(base.wording, draft["part"], draft["text"]).as_dict())
+    return difference(base, RubricVersion(scale_spec=base.scale_spec, pass_mark=base.pass_mark, wording_json=wording))
 
 
 def rows_to_read(actor: Membership, record: Record) -> list[Any]:
@@ -63,7 +78,7 @@ def material(record: Record, rows: list[Any]) -> str:
     cases = [
         {
             "item": {
-                name: as_text(value)[:LONGEST_FIELD]
+                name: shortened(value, LONGEST_FIELD)
                 for name, value in row.fields.items()
                 if name in (version.method.fields or row.fields)
             },
@@ -95,6 +110,8 @@ def read_draft(reply: str, wording: Wording) -> dict[str, str]:
 def ask_for_suggestion(actor: Membership, record: Record, connection: Connection, model: str) -> Suggestion:
     project = record.calibration.judge.project
     require(actor, Can.EDIT, project)
+    if is_outdated(record):
+        raise Refused(OUTDATED)
     if not rows_to_read(actor, record):
         raise Refused(
             "A fix is drafted from development disagreements that the rubric could mend. This record has none."
@@ -113,9 +130,9 @@ def accept_suggestion(actor: Membership, suggestion: Suggestion, text: str, same
     calibration = suggestion.record.calibration
     if not (part := suggestion.draft.get("part")):
         raise Refused("There is no draft to accept.")
+    if is_outdated(suggestion.record):
+        raise Refused(OUTDATED)
     base = calibration.judge_version.rubric_version
-    if base != newest(base.rubric.versions):
-        raise Refused("The rubric has changed since this record. Calibrate its newest version, and ask again.")
     note = f"Drafted by {suggestion.draft['model']} from the disagreements of {str(calibration).lower()}."
     revised = revise_rubric(actor, base.rubric, base.scale, _reworded(base.wording, part, text), note, base.number)
     if same_meaning:

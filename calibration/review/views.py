@@ -7,19 +7,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 from calibration.records import display, reading
 from calibration.records.discretion import require_figures
 from calibration.records.models import DISAGREEMENTS, Calibration
-from calibration.records.services import with_pins
 from calibration.records.views import record_at, row_page
-from calibration.review import causes, comparing, reruns, suggesting
+from calibration.review import causes, choosing, comparing, reruns, suggesting
 from calibration.review.explaining import reading_of
 from calibration.review.forms import AcceptForm, CauseForm, SuggestionForm
 from calibration.review.grouping import grouped
+from calibration.review.models import Cause
 from labelling.exposure.door import Door
 from registry.errors import Refused
-from registry.teams.models import Membership, Project
+from registry.jobs.services import PAGE_PATIENCE, wait_for
+from registry.judges.method import Basis
 from registry.teams.roles import Can
-from registry.web.pages import PageRequest, button, form_page, go_back, page, posted
+from registry.web.pages import PageRequest, button, form_page, go_back, page, paginate, posted
 
-MOST_COMPARED = 12
+_OFFERED_PER_PAGE = 20
 _CHANGED_ROWS_SHOWN = 20
 
 
@@ -41,7 +42,7 @@ def disagreements(request: PageRequest, slug: str, number: int) -> HttpResponse:
         "unexplained": next((row for row in rows if row.needs), None),
         "withheld": len(found.rows) - len(rows),
         "remedies": causes.remedies_for([row.cause for row in rows if row.cause]),
-        "kinds": CauseForm.base_fields["kind"].choices,  # type: ignore[attr-defined]
+        "kinds": Cause.Kind.choices,
     }
     return render(request, "review/disagreements.html", context)
 
@@ -87,24 +88,35 @@ def suggest(request: PageRequest, slug: str, number: int) -> HttpResponse:
     if not request.actor.team.connections.filter(archived=False).exists():
         messages.info(request, "Drafting a fix takes a model. Connect one first.")
         return redirect(request.project.url("connections"))
+    calibration = record.calibration
+
+    def ask(**data: Any) -> str:
+        return calibration.url("suggestion", suggesting.ask_for_suggestion(request.actor, record, **data).pk)
+
     return form_page(
         request,
-        SuggestionForm(posted(request), record.calibration),
-        lambda **data: suggesting.ask_for_suggestion(request.actor, record, **data).job,
-        title="Suggest a fix",
-        lead=f"A model is sent up to {suggesting.MOST_ROWS} development disagreements, and drafts one change.",
-        action="Draft a change",
-        tab="judges",
+        SuggestionForm(posted(request), calibration),
+        ask,
+        "review/suggest.html",
+        calibration=calibration,
+        most=suggesting.MOST_ROWS,
+        outdated=suggesting.is_outdated(record),
     )
 
 
 @page(Can.EDIT)
 def suggestion(request: PageRequest, slug: str, number: int, pk: int) -> HttpResponse:
     record, _ = record_at(request, slug, number)
-    found = get_object_or_404(record.suggestions.exclude(draft_json=""), pk=pk)
+    wait_for(get_object_or_404(record.suggestions, pk=pk).job, PAGE_PATIENCE)
+    calibration, found = record.calibration, get_object_or_404(record.suggestions, pk=pk)
+    if not found.draft:
+        return render(request, "review/drafting.html", {"calibration": calibration, "job": found.job})
 
     def accept(**data: Any) -> str:
         version = suggesting.accept_suggestion(request.actor, found, **data)
+        if version.method.basis in (Basis.EXTERNAL, Basis.PROMPT):
+            messages.success(request, "The rubric is changed. This judge has a prompt of its own: change that too.")
+            return request.project.url("edit-judge", slug)
         messages.success(request, f"Version {version.number} reads the new wording. Measure it like any other.")
         return request.project.url("calibrate", slug)
 
@@ -113,35 +125,19 @@ def suggestion(request: PageRequest, slug: str, number: int, pk: int) -> HttpRes
         AcceptForm(posted(request), initial=found.draft),
         accept,
         "review/suggestion.html",
-        calibration=record.calibration,
+        calibration=calibration,
         draft=found.draft,
-        before=suggesting.parts_of(record.calibration.judge_version.rubric_version.wording)[found.draft["part"]],
+        changes=suggesting.changes_of(found),
+        outdated=suggesting.is_outdated(record),
     )
-
-
-def calibrations_named(actor: Membership, project: Project, names: list[str]) -> list[Calibration]:
-    """Complete calibrations given as `judge:number`, the earliest first."""
-    if len(names) > MOST_COMPARED:
-        raise Refused(f"Compare at most {MOST_COMPARED} calibrations at once.", "c")
-    complete, found = with_pins(Calibration.objects.filter(judge__project=project, record__isnull=False)), set()
-    for name in names:
-        slug, _, number = name.rpartition(":")
-        if not (
-            number.isdecimal()
-            and len(number) < 10
-            and (each := complete.filter(judge__slug=slug, number=number).first())
-        ):
-            raise Refused(f"There is no complete calibration “{name}”. Name one as judge:number.", "c")
-        found.add(each)
-    require_figures(actor, *found)
-    return sorted(found, key=lambda each: each.pk)
 
 
 @page(Can.READ)
 def compare(request: PageRequest) -> HttpResponse:
+    chosen: list[Calibration] = []
     context: dict[str, Any] = {}
     try:
-        context["chosen"] = chosen = calibrations_named(request.actor, request.project, request.GET.getlist("c"))
+        chosen = choosing.calibrations_named(request.actor, request.project, request.GET.getlist("c"))
         if len(chosen) == 2:
             context["comparison"] = found = comparing.compare(*chosen)
             record, door = chosen[1].record, Door(request.actor, chosen[1].judge.rubric)
@@ -149,13 +145,15 @@ def compare(request: PageRequest) -> HttpResponse:
                 rows = reading.rows_of(door, record).filter(pk__in=getattr(found, name)[:_CHANGED_ROWS_SHOWN])
                 context[name] = reading.with_details(door, record, rows)
     except Refused as refusal:
-        context |= {"problem": str(refusal), "chosen": (chosen := [])}
-    offered = Calibration.objects.filter(judge__project=request.project, record__isnull=False)
-    offered = offered.filter(judge__rubric=chosen[0].judge.rubric_id) if chosen else offered
+        context["problem"] = str(refusal)
+    table = display.side_by_side(chosen) if len(chosen) > 1 else []
     context |= {
+        "chosen": chosen,
         "calibration": chosen[-1] if chosen else None,
-        "offered": with_pins(offered).order_by("-id")[:30],
-        "table": display.side_by_side(chosen),
+        "figures": [label for label, _ in table],
+        "table": [(each, [(label, lines[at]) for label, lines in table]) for at, each in enumerate(chosen)],
         "same_rows": len({(each.set_version.rows_digest, each.split) for each in chosen}) <= 1,
+        "ticked": choosing.offers(Calibration.objects.filter(pk__in=[each.pk for each in chosen]).order_by("id")),
+        "page": paginate(request, choosing.offers(choosing.others(request.project, chosen)), _OFFERED_PER_PAGE),
     }
     return render(request, "review/compare.html", context)

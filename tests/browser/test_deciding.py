@@ -47,8 +47,9 @@ def test_from_disagreements_to_a_gate_that_opens(visitor, owner, project, monkey
         visitor.look("cause")
         for key in "11113":
             page.keyboard.press(key)
-            page.keyboard.press("n")
-            page.keyboard.type("Seen.")
+            if key == "3":
+                page.keyboard.press("n")
+                page.keyboard.type("Seen.")
             with page.expect_navigation():
                 page.keyboard.press("Enter")
         visitor.sees("5 of 5 disagreements read")

@@ -2,8 +2,9 @@ import orjson
 import pytest
 from scipy.stats import binomtest
 
+from calibration.review import views
 from tests.decisions.making import measured
-from tests.making import api_path, import_rows, make_record, rows_of
+from tests.making import api_path, import_rows, make_judge, make_record, rows_of
 from tests.mock_model import MockModel, verdicts
 from tests.runs.making import called_judge, labelled_rows
 
@@ -62,3 +63,35 @@ def test_a_suggestion_reads_development_rows_only_and_becomes_a_version(owner, p
     assert client.post(accept, {"same_meaning": True}).json()["rubric_version"] == 2
     assert made.rubric.versions.get(number=2).wording.paragraph == "Be good."
     assert client.post(accept).status_code == 400
+
+
+def test_every_record_can_be_chosen_and_a_chosen_one_stays_ticked(owner, project, page, monkeypatch):
+    monkeypatch.setattr(views, "_OFFERED_PER_PAGE", 1)
+    made = measured(owner, project, (2, "pass", "pass"))
+    make_record(owner, made.version, made.set)
+    other = make_judge(owner, made.rubric, "Other")
+    import_rows(owner, made.set, rows_of((2, None, "pass")), judge="Other")
+    make_record(owner, other, made.set)
+    first, second = (page(owner).get(project.url("compare") + f"?c=grader:1&page={at}").text for at in (1, 2))
+    assert 'value="grader:1" checked' in first and 'value="grader:1" checked' in second
+    assert 'value="grader:2">' in first and 'value="other:1">' in second
+    assert "fixed no row and broke none" in page(owner).get(project.url("compare") + "?c=grader:1&c=other:1").text
+
+
+def test_a_draft_is_asked_for_and_accepted_on_pages_and_sees_the_last_turn(owner, project, page):
+    turns = [{"role": "user", "content": "Long. " * 1000}, {"role": "assistant", "content": "The judged turn."}]
+    rows = [row | {"question": turns} for row in labelled_rows(1, 1)]
+    with MockModel(verdicts(lambda prompt: "pass")) as model:
+        made, client = called_judge(owner, project, model, rows), page(owner)
+        ask = make_record(owner, made.version, made.set).calibration.url("suggest")
+        model.script("No JSON.", '{"part": "paragraph", "text": "The answer is correct. And kind."}')
+        failed, drafted = (client.post(ask, {"connection": "mock", "model": "strong"}, follow=True) for _ in range(2))
+        assert "no usable draft" in failed.text and f'href="{ask}">Ask again' in failed.text
+        assert "[assistant]\\nThe judged turn." in model.requests[-1].prompt
+        assert "And kind.</ins>" in drafted.text
+
+        address, calls = drafted.redirect_chain[-1][0], model.calls
+        assert client.post(address, {"text": "Be kind."}).url == project.url("calibrate", "grader")
+        assert "Accept as a new version" not in client.get(address).text
+        assert "has changed" in client.post(ask, {"connection": "mock", "model": "strong"}).text
+        assert model.calls == calls
