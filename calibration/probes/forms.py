@@ -30,6 +30,7 @@ class ProbeForm(PageForm):
             self._columns(
                 "authors", "Who wrote the answer", planning.author_columns(record), planning.guessed_authors(record)
             )
+            self.fields["authors0"].help_text = "A column that names each answer's model. Without one, import it first."
             self.fields["family"] = forms.CharField(
                 label="The judge's model family",
                 max_length=200,
@@ -39,7 +40,9 @@ class ProbeForm(PageForm):
         elif not version.method.candidates:
             self._columns("answers", "The field with the answer", seen_fields(calibration), answer_fields(calibration))
         if kind != ProbeKind.SELF_PREFERENCE and not version.is_external:
-            self.fields["cap"] = cap_field("Empty for three times the estimate, and at least $1.")
+            self.fields["cap"] = cap_field(
+                "Empty for three times the estimate and at least $1, or for none where the price is unknown."
+            )
 
     def _columns(self, option: str, label: str, names: list[str], guessed: list[str]) -> None:
         for place, side in enumerate(self.sides):

@@ -15,6 +15,7 @@ from calibration.records.derived import answer_fields, seen_fields
 from calibration.records.discretion import require_figures
 from calibration.records.models import DISAGREEMENTS, Record, RecordRow
 from calibration.runs.costs import estimate_run
+from calibration.stats.texts import CRITERION
 from labelling.exposure.door import Door
 from labelling.sets.models import FrozenRow
 from registry.errors import Refused
@@ -50,13 +51,15 @@ def judged_rows(record: Record) -> QuerySet[RecordRow]:
 
 def author_columns(record: Record) -> list[str]:
     """The slices and fields that could say who wrote an answer, the likely ones first."""
-    slices = [name for name in record.result["slices"] if name not in _derived(record)]
+    derived = _derived(record)
+    slices = [name for name in record.result["slices"] if name not in derived]
     names = dict.fromkeys([*slices, *record.calibration.set_version.set.fields])
     return sorted(names, key=lambda name: not _AUTHOR.search(name))
 
 
 def _derived(record: Record) -> set[str]:
-    return {name for row in record.rows.exclude(derived_json="")[:1] for name in row.derived}
+    """Any row shows them, but for the weakest criterion, which a flawless row lacks."""
+    return {CRITERION, *(name for row in record.rows.exclude(derived_json="")[:1] for name in row.derived)}
 
 
 def guessed_authors(record: Record) -> list[str]:

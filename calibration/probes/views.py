@@ -3,7 +3,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from calibration.probes import files, planning, reading, services
+from calibration.probes import asking, files, planning, reading, services
 from calibration.probes.forms import ProbeForm, VerdictsForm
 from calibration.probes.kinds import DESIGNS, MOST_ROWS, kinds_for
 from calibration.probes.models import Mark, Probe, ProbeKind
@@ -66,6 +66,8 @@ def probe_page(request: PageRequest, slug: str, number: int, probe: int) -> Http
     require_figures(door.actor, found.record.calibration)
     if not hasattr(found, "result"):
         context["form"] = ResumeForm(initial={"cap": job.given.get("cap")}) if job else VerdictsForm()
+        if job and job.is_open and found.run and not found.is_external:
+            context["total"] = len(asking.calls_of(found))
         return render(request, "probes/pending.html", context | {"both_orders": files.needs_both_orders(found)})
     admitted, mark = reading.rows_of(door, found), request.GET.get("mark", "")
     chosen = admitted.filter(mark=mark) if mark in Mark.values else admitted.exclude(mark=Mark.HELD)

@@ -24,7 +24,7 @@ def notices(request: PageRequest) -> HttpResponse:
         WebhookForm(posted(request)),
         show_secret,
         "notices/notices.html",
-        page=paginate(request, request.actor.notices.order_by("-id")),
+        page=paginate(request, request.actor.notices.select_related("project").order_by("-id")),
         webhooks=request.actor.team.webhooks.order_by("id"),
     )
 
