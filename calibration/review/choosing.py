@@ -32,18 +32,20 @@ def calibrations_named(actor: Membership, project: Project, names: list[str]) ->
     return found
 
 
-def others(project: Project, chosen: list[Calibration]) -> QuerySet[Calibration]:
+def other_ids(project: Project, chosen: list[Calibration]) -> QuerySet[Any]:
     """The newest first. Once some are chosen, only those on their rubrics, and their own judges' before the rest."""
+    ids = _complete(project).values_list("pk", flat=True)
     if not chosen:
-        return _complete(project).order_by("-id")
-    alike = _complete(project).filter(judge__rubric__in={each.judge.rubric_id for each in chosen})
+        return ids.order_by("-id")
+    alike = ids.filter(judge__rubric__in={each.judge.rubric_id for each in chosen})
     own = Case(When(judge__in={each.judge_id for each in chosen}, then=0), default=1)
     return alike.exclude(pk__in=[each.pk for each in chosen]).order_by(own, "-id")
 
 
-def offers(calibrations: QuerySet[Calibration]) -> QuerySet[Any]:
-    """Only what the list shows. Whole rows, with their pins, take several times as long."""
-    return calibrations.values(
+def offers(ids: list[int]) -> list[Any]:
+    """Only what the list shows, in the order given. Joined before paging, every calibration would be read."""
+    listed = Calibration.objects.filter(pk__in=ids).values(
+        "id",
         "number",
         "split",
         slug=F("judge__slug"),
@@ -53,3 +55,4 @@ def offers(calibrations: QuerySet[Calibration]) -> QuerySet[Any]:
         set_number=F("set_version__number"),
         outcome=Case(*(When(record__outcome=state, then=Value(words)) for state, words in OUTCOMES.items())),
     )
+    return sorted(listed, key=lambda each: ids.index(each["id"]))

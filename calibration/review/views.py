@@ -147,13 +147,14 @@ def compare(request: PageRequest) -> HttpResponse:
     except Refused as refusal:
         context["problem"] = str(refusal)
     table = display.side_by_side(chosen) if len(chosen) > 1 else []
+    others = paginate(request, choosing.other_ids(request.project, chosen), _OFFERED_PER_PAGE)
     context |= {
         "chosen": chosen,
         "calibration": chosen[-1] if chosen else None,
         "figures": [label for label, _ in table],
         "table": [(each, [(label, lines[at]) for label, lines in table]) for at, each in enumerate(chosen)],
         "same_rows": len({(each.set_version.rows_digest, each.split) for each in chosen}) <= 1,
-        "ticked": choosing.offers(Calibration.objects.filter(pk__in=[each.pk for each in chosen]).order_by("id")),
-        "page": paginate(request, choosing.offers(choosing.others(request.project, chosen)), _OFFERED_PER_PAGE),
+        "page": others,
+        "offered": choosing.offers([*(each.pk for each in chosen), *others]),
     }
     return render(request, "review/compare.html", context)
