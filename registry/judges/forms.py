@@ -89,7 +89,9 @@ class MethodForm(PageForm):
         method = version.method if version else Method()
         known = dict.fromkeys([*method.fields, *usual, *(name for each in sets for name in each.fields)])
         usable, used = project.team.connections.filter(archived=False), version and version.connection()
-        connections = {each.slug: (each, f"{each} ({each.provider_name})") for each in usable}
+        connections: dict[str, tuple[Any, str]] = {
+            each.slug: (each, f"{each} ({each.provider_name})") for each in usable
+        }
         if not usable or (method.provider and not used):
             # The first of the list would otherwise change the judge's provider unasked.
             connections = {"": (None, "Choose one" if usable else "None yet"), **connections}

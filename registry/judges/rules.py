@@ -34,7 +34,7 @@ def _named_fields(method: Method, wording: Wording) -> dict[str, str]:
     if method.basis == Basis.PROMPT:
         return dict.fromkeys(placeholders(f"{method.system}\n{method.prompt}"), "The prompt")
     texts = {"The rubric": [wording.paragraph, *wording.meanings.values()], "An evaluation step": [*method.steps]}
-    named = {}
+    named: dict[str, str] = {}
     for number, criterion in enumerate(wording.criteria, 1):
         if criterion.check:
             named |= dict.fromkeys(check_fields(criterion.check), f"The check of criterion {number}")
