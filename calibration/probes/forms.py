@@ -40,9 +40,7 @@ class ProbeForm(PageForm):
         elif not version.method.candidates:
             self._columns("answers", "The field with the answer", seen_fields(calibration), answer_fields(calibration))
         if kind != ProbeKind.SELF_PREFERENCE and not version.is_external:
-            self.fields["cap"] = cap_field(
-                "Empty for three times the estimate and at least $1, or for none where the price is unknown."
-            )
+            self.fields["cap"] = cap_field()
 
     def _columns(self, option: str, label: str, names: list[str], guessed: list[str]) -> None:
         for place, side in enumerate(self.sides):

@@ -19,7 +19,6 @@ from labelling.items.models import Item
 from registry.errors import Refused
 from registry.history.canonical import canonical
 from registry.history.chain import record
-from registry.jobs.memory import with_rare_cycle_collection
 from registry.jobs.worker import Lease
 from registry.judges.models import JudgeVersion
 from registry.judges.outcomes import Outcome
@@ -46,7 +45,6 @@ def calls_for(version: JudgeVersion, item_ids: Sequence[int]) -> list[Call]:
     return [Call(item, order, repeat) for item in item_ids for order in orders for repeat in repeats]
 
 
-@with_rare_cycle_collection()
 def make_calls(lease: Lease, run: Run, calls: Sequence[Call], alter: Alter | None = None) -> None:
     """Return once every call has a verdict. `alter` changes an item's fields for a variant.
 

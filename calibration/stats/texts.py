@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from registry.rubrics.checks import Fields, as_text, is_conversation
+from registry.rubrics.checks import Fields, is_conversation, judged_text
 from registry.rubrics.scales import Kind, Scale
 from registry.rubrics.wording import LEVELS
 
@@ -30,13 +30,6 @@ def answer_fields(scale: Scale, names: Sequence[str]) -> list[str]:
 
 def _has(name: str, words: Sequence[str]) -> bool:
     return any(word in name.casefold() for word in words)
-
-
-def judged_text(value: Any) -> str:
-    """Of a conversation, the last turn."""
-    if is_conversation(value):
-        value = value[-1].get("content")
-    return "" if value is None else as_text(value)
 
 
 def derived_slices(fields: Fields, answers: Sequence[str]) -> dict[str, str]:
