@@ -63,7 +63,7 @@ def _life(rows: int) -> tuple[dict[str, Cost], dict[str, float]]:
     with bench_server() as bench:
         start_set(bench)
         folder = bench.server.installation.home
-        jobs = {
+        jobs: dict[str, Callable[[], object]] = {
             "import": load,
             "freeze": partial(_job, bench, "sets/answers/versions/"),
             "calibrate": partial(

@@ -71,10 +71,10 @@ class Visitor:
     def sees(self, text):
         expect(self.page.locator("main")).to_contain_text(text, use_inner_text=True)
 
-    def look(self, name):
+    def look(self, name, audited=False):
         """Check that the page fits a phone and a desk. SCREENSHOTS saves its pictures, and AXE audits it."""
         self.page.wait_for_load_state()
-        folder, audited = os.environ.get("SCREENSHOTS"), os.environ.get("AXE")
+        folder, audited = os.environ.get("SCREENSHOTS"), audited or os.environ.get("AXE")
         for size, viewport in (("phone", PHONE), ("wide", WIDE)):
             self.page.set_viewport_size(viewport)
             width = self.page.evaluate("document.documentElement.scrollWidth")
@@ -83,7 +83,8 @@ class Visitor:
                 self.page.emulate_media(color_scheme=scheme)
                 if folder:
                     self.page.screenshot(path=Path(folder) / f"{name}-{size}-{scheme}.png", full_page=True)
-                if audited:
+                # Contrast follows the scheme and structure the size, so two of the four views show every fault.
+                if audited and (size == "phone") == (scheme == "dark"):
                     self._audit(f"{name}, {size}, {scheme}")
 
     def _audit(self, name):

@@ -35,6 +35,11 @@ def test_it_opens_at_a_record_and_its_history_verifies(demo):
     assert demo.installation.command("verify").returncode == 0
 
 
+def test_a_sound_audit_does_not_hide_the_approved_record(demo):
+    shown = demo.browser.open(f"{demo.url}/teams/support/projects/assistant/judges/refund-status/").read().decode()
+    assert "Meets its bar" in re.search(r'<section class="finding good">(.*?)</section>', shown, re.DOTALL)[1]
+
+
 def test_the_gate_trusts_version_2_only(demo):
     assert [demo.installation.command("gate", JUDGE, *more).returncode for more in ([], ["--version", "1"])] == [0, 1]
 
