@@ -79,7 +79,16 @@ def group_cause(request: PageRequest, slug: str, number: int) -> HttpResponse:
 def rerun(request: PageRequest, slug: str, number: int, pk: int) -> HttpResponse:
     record, door = record_at(request, slug, number)
     row = get_object_or_404(reading.rows_of(door, record), pk=pk, kind__in=DISAGREEMENTS)
-    return redirect(reruns.start_rerun(request.actor, record, row))
+    form = CauseForm(request.POST, record.calibration, causes.causes_of(record, [row]).get(pk))
+    if "note" not in request.POST or not form.has_changed():
+        return redirect(reruns.start_rerun(request.actor, record, row))
+
+    # The button shares the cause's form, and what was typed there must not be lost.
+    def save(**data: Any) -> Any:
+        causes.give_cause(request.actor, record, [pk], **data)
+        return reruns.start_rerun(request.actor, record, row)
+
+    return form_page(request, form, save, "records/row.html", **row_page(record, door, pk))
 
 
 @page(Can.EDIT)

@@ -15,9 +15,10 @@ from registry.judges.models import Judge
 
 register = template.Library()
 
-_PLOTTED = {"agreement": "info", "false_pass_rate": "bad", "false_fail_rate": "warn"}
+_PLOTTED = {"agreement": ("info", "none"), "false_pass_rate": ("bad", "8 4"), "false_fail_rate": ("warn", "2 4")}
+"""Each figure's colour, and its dashes for those who can't tell the colours apart."""
 _MOST_PLOTTED = 24
-_LEFT, _RIGHT, _TOP, _BOTTOM = 60, 900, 12, 172
+_LEFT, _RIGHT, _TOP, _BOTTOM = 60, 880, 12, 172
 
 
 @register.simple_tag
@@ -61,7 +62,7 @@ def trend(context: template.Context, judge: Judge) -> dict[str, Any]:
         return round(_BOTTOM - (_BOTTOM - _TOP) * rate)
 
     series = []
-    for shift, (name, tone) in enumerate(_PLOTTED.items(), -1):
+    for shift, (name, (tone, dashes)) in enumerate(_PLOTTED.items(), -1):
         figures = [
             (x + 6 * shift, each.summary["figures"].get(name, {})) for x, each in zip(places, records, strict=True)
         ]
@@ -71,7 +72,7 @@ def trend(context: template.Context, judge: Judge) -> dict[str, Any]:
             for x, found in figures
             if found.get("value") is not None
         ]
-        series += [{"label": FIGURES[name].label, "tone": tone, "points": points}] * bool(points)
+        series += [{"label": FIGURES[name].label, "tone": tone, "dashes": dashes, "points": points}] * bool(points)
     return {
         "series": series if len(records) > 1 else [],
         "columns": list(zip(places, records, strict=True)),

@@ -1,5 +1,6 @@
 import pytest
 
+from calibration.review.models import Cause
 from labelling.labels.models import Blind
 from labelling.queue.answers import Answer
 from labelling.queue.planning import plan_labelling
@@ -51,6 +52,19 @@ def test_a_judge_that_runs_here_has_to_reproduce_its_error(owner, project, api):
             model.answer = answer
             seen.append((review.client.post(rerun).json()["reruns"][-1], review.states[1]))
     assert seen == [("fail", "undecided"), ("pass", "undecided"), ("pass", "met")]
+
+
+def test_a_rerun_keeps_the_cause_that_was_typed(owner, project, api, page):
+    with MockModel(verdicts(lambda prompt: "pass" if "Answer 29" in prompt else as_people_did(prompt))) as model:
+        made = called_judge(owner, project, model, labelled_rows(15, 15))
+        calibration = make_record(owner, made.version, made.set).calibration
+        review, browser = Review(api(owner), project), page(owner)
+        rerun = calibration.url("rerun", review.rows[0]["id"])
+        assert 'value="Too lax."' in browser.post(rerun, {"note": "Too lax."}).text
+        for _ in range(2):
+            assert browser.post(rerun, {"kind": "missed-requirement", "note": "Too lax."}).status_code == 302
+    assert [cause.note for cause in Cause.objects.all()] == ["Too lax."]
+    assert review.rows[0]["reruns"] == ["pass", "pass"]
 
 
 @pytest.mark.parametrize(
