@@ -91,9 +91,9 @@ def _fresh_and_seen(member: Membership, waiting: QuerySet[Opening], blind: list[
     # In SQL every opening would be compared with every later span.
     exposed = {target.pk: spans[target.rubric_id] for target in blind if target.rubric_id in spans}
     origins: defaultdict[int, list[int]] = defaultdict(list)
-    for pk, origin in waiting.filter(set__in=exposed).values_list("set", "item__origin"):
+    for pk, origin in waiting.filter(set__in=list(exposed)).values_list("set", "item__origin"):
         origins[pk].append(origin)
-    fresh, seen = _by_set(waiting.exclude(set__in=exposed)), Counter[int]()
+    fresh, seen = _by_set(waiting.exclude(set__in=list(exposed))), Counter[int]()
     for pk, found in origins.items():
         fresh[pk] = len(not_within(found, exposed[pk]))
         seen[pk] = len(found) - fresh[pk]

@@ -64,7 +64,7 @@ def plan_labelling(
 def ask_for_labels(actor: Membership, target: Set, entries: Sequence[Entry], more: int = 1) -> None:
     """Ask anyone who hasn't labelled or seen these rows for `more` blind labels each, even on adjudicated rows.
 
-    Asking again before they have come adds nothing.
+    Asking again before they have come adds nothing, and neither does asking on a row with no text.
     """
     require(actor, Can.EDIT, target.project)
     if not 1 <= more <= MOST_LABELS:
@@ -76,8 +76,6 @@ def ask_for_labels(actor: Membership, target: Set, entries: Sequence[Entry], mor
         plan = catch_up(target)
         for batch in in_batches(sorted({entry.pk for entry in entries})):
             items = dict(Entry.objects.filter(READABLE, pk__in=batch).values_list("pk", "item"))
-            if len(items) < len(batch):
-                raise Refused("A row with no text can't be labelled.", "rows")
             opinions = opinions_on(target.rubric_version, list(items.values()))
             openings = []
             for pk, item in items.items():

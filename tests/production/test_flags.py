@@ -139,6 +139,8 @@ def test_an_owner_erases_a_text_that_never_became_an_item(transactional_db, live
     other = sender.post(live.flags, {"key": "p1", "label": "fail", "why": "No."}).json()["id"]
     (accepted,) = client.post(f"{live.flags}accept/", {"flags": [other], "set": "answers"}).json()
     assert "of the set Answers. Erase it there" in client.post(f"{live.rows}{accepted['row']['id']}/erase/").text
+    edit = live.judge.project.url("edit-production-row", "grader", accepted["row"]["id"])
+    assert "a row of Answers" in page(owner).get(edit).text
 
 
 def test_the_text_of_a_dismissed_or_merged_flag_expires_and_its_fate_stays(live, sender, api, owner, reviewer):

@@ -195,4 +195,4 @@ def test_a_row_with_no_text_is_handed_to_nobody(transactional_db, owner, project
     boss.send("erasures", status=201, row=erased, reason="Asked")
     assert ann.label_all() == [1]
     assert boss.get("sets", target.slug, "labelling", "plan")["open_rows"] == 1
-    boss.send("sets", target.slug, "labelling", "ask", status=400, rows=[erased])
+    assert boss.send("sets", target.slug, "labelling", "ask", rows=[erased])["open_rows"] == 1

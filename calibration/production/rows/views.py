@@ -11,7 +11,7 @@ from calibration.production.copying import edit_row
 from calibration.production.erasing import erase_row
 from calibration.production.flags.raising import flag_row
 from calibration.production.forms import EditForm
-from calibration.production.models import WAITING, ProductionRow
+from calibration.production.models import WAITING, Copy, ProductionRow
 from calibration.production.pages import address, through_window
 from calibration.production.rows import files, judging, reviewing
 from calibration.production.rows.forms import FileForm
@@ -117,7 +117,8 @@ def edit(request: PageRequest, window: Window, pk: int) -> HttpResponse:
         return back
 
     form = EditForm(posted(request), shown)
-    return form_page(request, form, save, "production/edit.html", title="Edit out private data", cancel=back)
+    copy = Copy.objects.filter(rubric=window.rubric, fingerprint=shown.fingerprint).first()
+    return form_page(request, form, save, "production/edit.html", title="Edit out private data", cancel=back, copy=copy)
 
 
 @button(Can.MANAGE)

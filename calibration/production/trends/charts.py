@@ -5,7 +5,7 @@ from typing import Any
 
 from calibration.production.trends.rates import Point, Rates
 
-_LEFT, _WIDTH, _TOP, _HEIGHT = 70, 900, 10, 170
+_LEFT, _WIDTH, _TOP, _HEIGHT = 30, 900, 10, 170
 _MOST_DATES = 8
 
 
