@@ -15,6 +15,13 @@ from registry.teams.tokens import create_token
 from tests.database import run_jobs_at_once, way_to_empty
 from tests.people import add_member, start_team
 
+_LONG = ("tests/site/", "tests/access/", "tests/runs/test_workers", "tests/operating/", "tests/browser/")
+
+
+def pytest_collection_modifyitems(items):
+    # The long files go first, so that the processes end together.
+    items.sort(key=lambda item: not item.nodeid.startswith(_LONG))
+
 
 def pytest_collection_finish():
     # Otherwise every full collection walks all that the tests import.

@@ -2,9 +2,6 @@ from playwright.sync_api import expect
 
 from calibration.bars.services import bar_from_preset
 from labelling.labels.models import Label
-from labelling.queue.answers import Answer
-from labelling.queue.claiming import next_task
-from labelling.queue.services import answer_task
 from labelling.tables.mapping import Mapping
 from registry.rubrics.scales import Scale
 from registry.rubrics.services import create_rubric
@@ -38,15 +35,6 @@ def label_by_keyboard(visitor, rows, fails):
         keyboard.type(f"cxfWrong, says {row}.\n" if row in fails else "p\n")
 
 
-def label_unseen(member, target, rows, fails):
-    """The same answers without the browser, for the rows that would only repeat the keys."""
-    task = next_task(member, target.project)
-    for row in rows:
-        assert task.item.key == f"r{row}"
-        answer = Answer("fail", f"Wrong, says {row}.", ("true",), True) if row in fails else Answer("pass")
-        task = answer_task(member, target.project, task.pk, answer)
-
-
 def test_two_label_by_keyboard_a_third_adjudicates_and_the_set_is_frozen(
     owner, project, labeller, reviewer, new_visitor
 ):
@@ -75,12 +63,9 @@ def test_two_label_by_keyboard_a_third_adjudicates_and_the_set_is_frozen(
     ann.page.keyboard.press("z")
     ann.sees("You have labelled this one")
     expect(ann.page.get_by_label("Why, in one sentence")).to_have_value("A slip.")
-    for visitor, member, fails in ((ann, labeller, range(20, 30)), (bob, reviewer, range(18, 30))):
-        label_by_keyboard(visitor, range(2), fails)
-        visitor.sees("2 labelled")
-        label_unseen(member, target, range(2, 28), fails)
-        visitor.visit(f"{project.url('label')}?done=28")
-        label_by_keyboard(visitor, range(28, 30), fails)
+    label_by_keyboard(ann, range(30), range(20, 30))
+    label_by_keyboard(bob, range(30), range(18, 30))
+    for visitor in (ann, bob):
         visitor.sees("You labelled 30 rows")
 
     boss.visit(target.get_absolute_url())
