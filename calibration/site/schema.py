@@ -6,6 +6,26 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.request import Request
 
 _rendered: dict[str, str | bytes] = {}
+_REFUSAL = {
+    "description": "400 bad input, 401 no valid token, 403 not the role, 404 no such thing or another team's.",
+    "content": {
+        "application/json": {
+            "schema": {
+                "type": "object",
+                "description": "The reason is in `detail`, or in a list of messages under each field's name.",
+                "properties": {"detail": {"type": "string"}},
+            }
+        }
+    },
+}
+
+
+def add_refusals(result: dict[str, Any], **details: Any) -> dict[str, Any]:
+    result["components"]["responses"] = {"Refusal": _REFUSAL}
+    for path in result["paths"].values():
+        for operation in path.values():
+            operation["responses"]["4XX"] = {"$ref": "#/components/responses/Refusal"}
+    return result
 
 
 class Schema(SpectacularAPIView):

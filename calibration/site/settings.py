@@ -204,7 +204,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Measure LLM judges against people, and keep the record.",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "POSTPROCESSING_HOOKS": [],
+    "POSTPROCESSING_HOOKS": ["calibration.site.schema.add_refusals"],
     "SCHEMA_PATH_PREFIX": r"/api/v1(/teams/\{team\}(/projects/\{project\})?)?",
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

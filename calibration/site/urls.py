@@ -7,7 +7,10 @@ from rest_framework.routers import SimpleRouter
 from calibration.site import views
 from calibration.site.schema import Schema
 from registry.subjects import parts
+from registry.web import errors
 from registry.web.api import PROJECT
+
+handler400, handler404, handler500 = errors.bad_request, errors.not_found, errors.server_error
 
 urlpatterns = [
     path("", views.home, name="home"),
