@@ -24,8 +24,7 @@ def discreet_result(door: Door, record: Record) -> Result:
     # Finding the withheld rows is slow on a large record, and most have nothing to hide.
     if not (telling or rows.filter(group__in=[value for value, _ in listed if "\0" not in value]).exists()):
         return result
-    withheld = rows.exclude(pk__in=door.admit(rows, "entry__").values("pk"))
-    hidden = set(withheld.order_by().values_list("group", flat=True).distinct())
+    hidden = set(door.withheld(rows, "entry__").order_by().values_list("group", flat=True).distinct())
     if not hidden:
         return result
     slices = {

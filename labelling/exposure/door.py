@@ -37,6 +37,13 @@ class Door:
             return rows
         return self.not_owed(rows, entry).exclude(sealed(entry))
 
+    def withheld(self, rows: Rows, entry: str = "") -> Rows:
+        """The rows that `admit` leaves out."""
+        if self.actor.role == Role.AUDITOR:
+            return rows.none()
+        owed = [(f"{entry}item__origin__in", origins) for origins in self._owed]
+        return rows.filter(Q(sealed(entry), *owed, _connector=Q.OR))
+
     def not_owed(self, rows: Rows, entry: str = "") -> Rows:
         """Without the items that wait for the member's own label. Counts and figures start here.
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Count, F, FilteredRelation, Q, QuerySet
+from django.db.models.lookups import Exact
 
 from labelling.exposure.door import Door
 from labelling.exposure.models import Shown
@@ -20,7 +21,8 @@ _RULED_ANEW = (
 
 
 def _differs(*columns: str) -> Q:
-    return _KEPT & ~Q(*(Q(**{f"before__{column}": F(column)}) for column in columns))
+    # A negated keyword lookup on a related row would become a subquery of its own.
+    return _KEPT & ~Q(*(Exact(F(f"before__{column}"), F(column)) for column in columns))
 
 
 CHANGES = {
@@ -36,7 +38,9 @@ CHANGES = {
 def _paired(door: Door, older: SetVersion, newer: SetVersion) -> QuerySet[FrozenRow]:
     if older.number >= newer.number:
         raise Refused("Compare a version with an earlier one.")
-    before = FilteredRelation("entry__frozen_rows", condition=Q(entry__frozen_rows__version=older))
+    # Given an equality, SQLite would read the whole older version for each row. A range leaves it the entry's index.
+    earlier = Q(entry__frozen_rows__version__gte=older, entry__frozen_rows__version__lte=older)
+    before = FilteredRelation("entry__frozen_rows", condition=earlier)
     return door.not_owed(newer.rows.order_by("id"), "entry__").alias(before=before)
 
 

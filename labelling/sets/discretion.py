@@ -38,4 +38,4 @@ class Comparer:
     @cached_property
     def _withheld(self) -> set[int]:
         entries = Entry.objects.filter(set__rubric=self.door.rubric)
-        return set(entries.exclude(pk__in=self.door.admit(entries).values("pk")).values_list("item", flat=True))
+        return set(self.door.withheld(entries).values_list("item", flat=True))

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import F, Q
 
 from labelling.items.splits import SEALED, Split
 from labelling.sets.models import Entry, FrozenRow
+from registry.history.bulk import among
 from registry.rubrics.models import Rubric
 
 
@@ -24,6 +25,7 @@ class Wanted(NamedTuple):
 
 
 _DEFAULT = Place(Split.DEVELOPMENT.value)
+_FEW = 1000
 _REASONS = {"text": "The same text is", "item": "This item is", "group": "Its group is"}
 
 
@@ -32,12 +34,23 @@ def ties(fingerprint: str, item: int | None, group: str) -> Iterator[tuple[str, 
     return ((kind, value) for kind, value in (("text", fingerprint), ("item", item), ("group", group)) if value)
 
 
+def _tied_to(rows: list[Wanted]) -> Q:
+    """Spares a small addition from loading every row of the rubric."""
+    return (
+        Q(item__fingerprint__in=among([row.fingerprint for row in rows if row.fingerprint]))
+        | Q(item__in=among([row.item for row in rows if row.item]))
+        | Q(group__in=among([row.group for row in rows if row.group]))
+    )
+
+
 def place_rows(rubric: Rubric | None, rows: list[Wanted]) -> tuple[list[Place], dict[int, str]]:
     """Each row's place and, by position, why some can't have the one that they want."""
     stored = Entry.objects.filter(set__rubric=rubric) if rubric else Entry.objects.none()
     wanted = {row.split for row in rows}
     if wanted <= {"", _DEFAULT.split} and not stored.exclude(split=_DEFAULT.split).exists():
         return [_DEFAULT] * len(rows), {}
+    if len(rows) <= _FEW:
+        stored = stored.filter(_tied_to(rows))
     taken: dict[tuple[str, object], Place] = {}
     if rubric and wanted & set(SEALED):
         # Text that a correction has since replaced was still tuned on.

@@ -1,0 +1,43 @@
+import pytest
+
+from labelling.exposure.door import Door
+from labelling.sets.comparing import changed_rows, count_changes
+from labelling.sets.editing import add_item
+from labelling.sets.freezing import start_freeze
+from labelling.sets.models import Entry
+from tests.growth import cost_of
+from tests.making import import_rows, rows_of
+from tests.queue.rater import unlabelled_set
+
+
+@pytest.mark.sqlite
+def test_comparing_two_versions_grows_with_their_rows(owner, project):
+    def steps(size):
+        target = unlabelled_set(owner, project, size, f"Set of {size}")
+        start_freeze(owner, target)
+        import_rows(owner, target, rows_of((size, "pass", None)))
+        start_freeze(owner, target)
+        given = Door(owner, target.rubric), *target.versions.order_by("number")
+        assert count_changes(*given)["reference"] == size
+        return cost_of(lambda: (count_changes(*given), changed_rows(*given).count())).steps
+
+    assert steps(100) < 12 * steps(10)
+
+
+def test_adding_a_row_beside_sealed_ones_does_not_load_them(owner, project):
+    def calls(size):
+        target = unlabelled_set(owner, project, size, f"Set of {size}", split="held-out")
+        add_item(owner, target, {"question": f"First of {size}"})
+        return cost_of(lambda: add_item(owner, target, {"question": f"Second of {size}"})).calls
+
+    assert calls(200) < calls(10) + 500
+
+
+def test_the_withheld_rows_are_the_ones_not_admitted(owner, project, boss, auditor):
+    target = unlabelled_set(owner, project, 3)
+    import_rows(owner, target, rows_of((2, "pass", None), start=3), split="held-out")
+    assert boss.next(set=target.slug)
+    for member, count in ((owner, 3), (auditor, 0)):
+        door, rows = Door(member, target.rubric), Entry.objects.all()
+        assert set(door.withheld(rows)) == set(rows) - set(door.admit(rows))
+        assert door.withheld(rows).count() == count
