@@ -35,6 +35,7 @@ class Stream(models.Model):
     expired_before = models.DateTimeField(null=True, help_text="Of the rows received earlier, some were deleted.")
     next_look = models.DateTimeField(default=timezone.now, db_index=True)
     next_drift_check = models.DateTimeField(default=timezone.now)
+    next_sweep = models.DateTimeField(default=timezone.now)
     next_audit = models.DateTimeField(null=True)
 
     @property

@@ -22,7 +22,7 @@ from registry.teams.models import Membership
 from registry.teams.roles import Can, Role
 from registry.teams.services import people_in
 
-LOOK_EVERY, DRIFT_EVERY = timedelta(minutes=1), timedelta(days=1)
+LOOK_EVERY, DRIFT_EVERY, SWEEP_EVERY = timedelta(minutes=1), timedelta(days=1), timedelta(days=1)
 _STREAMS_AT_ONCE, _EXPIRED_AT_ONCE = 10, 2000
 
 
@@ -39,6 +39,9 @@ def _look(stream: Stream) -> None:
     judge, now, stored = stream.judge, timezone.now(), Stream.objects.filter(pk=stream.pk)
     if _expire(judge) >= _EXPIRED_AT_ONCE:
         stored.update(next_look=now)
+    elif stream.next_sweep <= now:
+        stored.update(next_sweep=now + SWEEP_EVERY)
+        _sweep_sightings(judge)
     if judge.archived or judge.project.archived:
         return
     owner = people_in(judge.project.team).filter(role=Role.OWNER).earliest("id")
@@ -67,7 +70,7 @@ def _expire(judge: Judge) -> int:
     lapsed = Q(state__in=[Flag.State.DISMISSED, Flag.State.MERGED], settled__lt=line)
     spent = ProductionRow.objects.filter(pk__in=judge.flags.filter(lapsed).values("row"), draw=None)
     spent = spent.exclude(fingerprint="").exclude(pk__in=judge.flags.exclude(lapsed).values("row"))
-    found = {pk: text for rows in (old, spent) for pk, text in rows.values_list("pk", "fingerprint")[:_EXPIRED_AT_ONCE]}
+    found = {pk for rows in (old, spent) for pk in rows.values_list("pk", flat=True)[:_EXPIRED_AT_ONCE]}
     if not found:
         return 0
     with transaction.atomic():
@@ -75,11 +78,18 @@ def _expire(judge: Judge) -> int:
         Stream.objects.filter(judge=judge).update(expired_before=line)
         old.filter(pk__in=found).only("pk").delete()
         empty(spent.filter(pk__in=found))
-        sightings = Sighting.objects.filter(rubric=judge.rubric_id, fingerprint__in=found.values())
-        if seen := set(sightings.values_list("fingerprint", flat=True)):
-            still_here = ProductionRow.objects.filter(judge__rubric=judge.rubric_id, fingerprint__in=seen)
-            sightings.exclude(fingerprint__in=still_here.values("fingerprint")).delete()
     return len(found)
+
+
+def _sweep_sightings(judge: Judge) -> None:
+    """Forget who saw texts that no row holds any more. This reads every row, so it isn't done at each expiry."""
+    sightings = Sighting.objects.filter(rubric=judge.rubric_id)
+    if not sightings.exists():
+        return
+    held = ProductionRow.objects.filter(judge__rubric=judge.rubric_id).values("fingerprint")
+    with transaction.atomic():
+        lock_team(judge.project.team)
+        sightings.filter(fingerprint__in=sightings.values("fingerprint").difference(held)).delete()
 
 
 def _draw(actor: Membership, version: JudgeVersion, stream: Stream, days: int) -> None:

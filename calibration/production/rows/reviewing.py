@@ -1,5 +1,6 @@
 """Finding rows to review, and agreeing with them or not being sure."""
 
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 import django_filters
@@ -38,14 +39,21 @@ class RowFilter(django_filters.FilterSet):
     )
     route = django_filters.ChoiceFilter(label="Sent to a person for", choices=Route.choices, empty_label="Any")
     version = django_filters.NumberFilter("version__number", label="Version", min_value=1, max_value=10**6)
-    since = django_filters.DateFilter("at__date", "gte", label="From", widget=forms.DateInput({"type": "date"}))
-    until = django_filters.DateFilter("at__date", "lte", label="To", widget=forms.DateInput({"type": "date"}))
+    # Not `at__date`, for which SQLite calls Python on every row.
+    since = django_filters.DateFilter(method="from_day", label="From", widget=forms.DateInput({"type": "date"}))
+    until = django_filters.DateFilter(method="to_day", label="To", widget=forms.DateInput({"type": "date"}))
     slice = django_filters.CharFilter(method="in_slice", help_text="As `language=de`.")
 
     def search(self, rows: Rows, name: str, text: str) -> Rows:
         stored = canonical(text)[1:-1]
         in_text = Q(content__icontains=stored) | Q(reasoning_json__icontains=stored)
         return rows.filter(in_text | Q(key=text) | Q(trace_id=text))
+
+    def from_day(self, rows: Rows, name: str, day: date) -> Rows:
+        return rows.filter(at__gte=datetime.combine(day, time.min, UTC))
+
+    def to_day(self, rows: Rows, name: str, day: date) -> Rows:
+        return rows.filter(at__lte=datetime.combine(day, time.max, UTC))
 
     def in_state(self, rows: Rows, name: str, state: str) -> Rows:
         return rows.filter(_STATES[state][1])
