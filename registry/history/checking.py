@@ -12,7 +12,7 @@ from registry.history.bulk import among, in_batches
 from registry.history.chain import head_of
 from registry.history.models import AppendOnly, Erasable, Event, Evidence
 from registry.history.triggers import append_only_models
-from registry.history.walking import EVENT_COLUMNS, Break, Broken, Row, Walk
+from registry.history.walking import EVENT_COLUMNS, Row
 from registry.teams.models import Team, User
 
 _ROWS_AT_ONCE = 2000
@@ -61,15 +61,6 @@ class Database:
             return hangs_on_team
         event = Event.objects.filter(pk=OuterRef("event_id"), team=self._team)
         return Q(Exists(event.filter(number__lte=self.head[0]))) | (hangs_on_team & ~Q(Exists(event)))
-
-
-def find_break(team: Team) -> Break | None:
-    """The first entry that doesn't hold, or None where the chain is consistent with its evidence."""
-    try:
-        Walk(Database(team)).run()
-    except Broken as broken:
-        return broken.found
-    return None
 
 
 def _columns(model: type[AppendOnly]) -> tuple[str, ...]:

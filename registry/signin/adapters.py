@@ -4,6 +4,7 @@ import logging
 from typing import Any, NoReturn
 
 import qrcode
+from allauth.core import context
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
@@ -20,6 +21,10 @@ from registry.teams.adapter import sign_in, turn_away
 logger = logging.getLogger(__name__)
 
 FAILED = "Single sign-on failed. Try again. If it fails again, the operator finds the cause in the server's log."
+KEY_LOST = (
+    "Your code can't be checked, as the server's encryption key has changed. "
+    "Ask the operator to restore the key, or to reset your two-factor sign-in."
+)
 
 
 class SingleSignOn(DefaultSocialAccountAdapter):
@@ -63,4 +68,7 @@ class TwoFactor(DefaultMFAAdapter):
         return encryption.encrypt(text)
 
     def decrypt(self, encrypted_text: str) -> str:
-        return encryption.decrypt(encrypted_text)
+        try:
+            return encryption.decrypt(encrypted_text)
+        except Refused:
+            raise ImmediateHttpResponse(turn_away(context.request, KEY_LOST)) from None

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from calibration.records.models import Record
 from calibration.site.guidance import upload_url
-from registry.history.checking import find_break
 from registry.jobs.worker import work
+from tests.history.breaks import find_break
 from tests.making import import_rows, make_judge, make_rubric, make_set, rows_of
 from tests.tables.files import saved, workbook
 

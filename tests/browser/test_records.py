@@ -3,9 +3,9 @@
 import pytest
 
 from calibration.stats.bars import Condition
-from registry.history.checking import find_break
 from registry.history.versions import newest
 from tests.browser.test_import import as_csv, upload
+from tests.history.breaks import find_break
 from tests.making import import_rows, make_record, make_rubric, make_set, rows_of
 
 ROWS = rows_of((20, "pass", "pass"), (3, "fail", "pass"), (12, "fail", "fail"), note="No date.", reasoning="Fine.")

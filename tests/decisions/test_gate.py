@@ -12,8 +12,8 @@ from calibration.decisions.services import add_false_pass_deadline, note_served_
 from calibration.decisions.standing import live_version, standing
 from registry.history.canonical import canonical_bytes
 from registry.history.chain import head_of, record
-from registry.history.checking import find_break
 from tests.decisions.making import FLAWLESS, GATE, days_later, decide, in_days, measure_again, measured
+from tests.history.breaks import find_break
 from tests.making import api_path, import_rows, make_judge, make_record, rows_of
 
 

@@ -7,13 +7,13 @@ from django.db import connection, models
 
 from registry.history.canonical import canonical, sha256
 from registry.history.chain import record
-from registry.history.checking import find_break
 from registry.rubrics.models import RubricVersion
 from registry.rubrics.scales import Scale
 from registry.rubrics.services import create_rubric, revise_rubric
 from registry.rubrics.wording import Wording
 from registry.teams.services import create_project
 from tests.database import without_triggers
+from tests.history.breaks import find_break
 
 PASS_FAIL = Scale.parse("pass-fail")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from registry.history.checking import find_break
+from tests.history.breaks import find_break
 from tests.imports.ways import through_admin, through_api
 from tests.making import make_rubric, make_set
 

@@ -26,7 +26,7 @@ print(Record.objects.get().result_json, decrypt(Connection.objects.get().encrypt
 """
 GOES_ON = """
 from django.db import IntegrityError
-from registry.history.checking import find_break
+from tests.history.breaks import find_break
 from registry.history.models import Event
 from tests.people import start_team
 team = start_team("Later").team

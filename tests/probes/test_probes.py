@@ -12,7 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from calibration.probes.requirements import probe_state
 from labelling.queue.planning import plan_labelling
 from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
-from registry.history.checking import find_break
+from tests.history.breaks import find_break
 from tests.making import api_path, import_rows, make_judge, make_record, make_rubric, make_set, rows_of
 from tests.mock_model import error, verdicts
 from tests.runs.making import MODEL, as_people_did, called_judge, connect, labelled_rows

@@ -5,10 +5,10 @@ import pytest
 from calibration.records import recalibrating, references
 from labelling.labels.models import Label
 from registry.errors import Refused
-from registry.history.checking import find_break
 from registry.judges.services import follow_rubric
 from registry.rubrics.services import revise_rubric
 from registry.rubrics.wording import Wording
+from tests.history.breaks import find_break
 from tests.making import api_path, import_rows, make_judge, make_record, make_rubric, make_set, rows_of
 from tests.mock_model import verdicts
 from tests.runs.making import MODEL, called_judge, labelled_rows

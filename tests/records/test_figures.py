@@ -9,8 +9,8 @@ from calibration.records.display import line
 from calibration.site.cli import main
 from calibration.stats.bars import presets_for
 from calibration.stats.catalogue import FIGURES
-from registry.history.checking import find_break
 from registry.rubrics.scales import Scale
+from tests.history.breaks import find_break
 from tests.imports.ways import post_file
 from tests.making import api_path, import_rows, make_rubric, make_set, rows_of
 

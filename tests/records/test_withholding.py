@@ -3,7 +3,7 @@
 import pytest
 
 from labelling.exposure.models import Exposure
-from registry.history.checking import find_break
+from tests.history.breaks import find_break
 from tests.making import api_path, import_rows, make_record, make_rubric, make_set, rows_of
 
 

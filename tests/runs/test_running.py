@@ -2,10 +2,10 @@ import pytest
 
 from calibration.runs.models import Verdict
 from labelling.tables.mapping import Mapping, RaterColumns
-from registry.history.checking import find_break
 from registry.rubrics.scales import Scale
 from registry.rubrics.services import create_rubric
 from registry.rubrics.wording import Criterion, Wording
+from tests.history.breaks import find_break
 from tests.making import api_path, import_rows, make_judge, make_rubric, make_set
 from tests.mock_model import Reply, error, verdicts
 from tests.runs.making import KEY, MODEL, as_people_did, called_judge, connect, labelled_rows

@@ -45,6 +45,12 @@ def test_an_invitation_waits_for_the_code(factors, owner, outsider):
     assert roles(client) == {"acme": "owner", "rival": "auditor"}
 
 
+def test_a_changed_encryption_key_lets_nobody_in_and_says_why(factors, owner, settings):
+    client, settings.ENCRYPTION_KEY = by_password(owner.user), "another key"
+    assert "encryption key has changed" in client.post(ASKING, {"code": factors[1][0]}, follow=True).text
+    assert roles(client) == {}
+
+
 def test_each_code_works_once(factors, owner):
     for code in (code_for(factors[0], ahead=30), factors[1][0]):
         for expected in ({"acme": "owner"}, {}):

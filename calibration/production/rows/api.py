@@ -148,7 +148,7 @@ class ProductionRows(InProduction, Listed):
         reviewing.review(self.actor, row := self.get_object(), **self.valid(RowOpinionSerializer))
         return self.reply(row)
 
-    @extend_schema(request=VerdictFileSerializer, responses=JobSerializer, parameters=[WAIT])
+    @extend_schema(request=VerdictFileSerializer, responses=dict.fromkeys([200, 202], JobSerializer), parameters=[WAIT])
     @action(detail=False, methods=["post"], parser_classes=[MultiPartParser])
     def file(self, request: Request, **address: Any) -> Response:
         """Import a file. The job's result is a batch's receipt."""
