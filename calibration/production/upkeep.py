@@ -70,15 +70,17 @@ def _expire(judge: Judge) -> int:
     lapsed = Q(state__in=[Flag.State.DISMISSED, Flag.State.MERGED], settled__lt=line)
     spent = ProductionRow.objects.filter(pk__in=judge.flags.filter(lapsed).values("row"), draw=None)
     spent = spent.exclude(fingerprint="").exclude(pk__in=judge.flags.exclude(lapsed).values("row"))
-    found = {pk for rows in (old, spent) for pk in rows.values_list("pk", flat=True)[:_EXPIRED_AT_ONCE]}
-    if not found:
+    to_delete = list(old.values_list("pk", flat=True)[:_EXPIRED_AT_ONCE])
+    # This reads every flag, so it waits until a backlog is cleared.
+    to_empty = list(spent.values_list("pk", flat=True)[: _EXPIRED_AT_ONCE - len(to_delete)])
+    if not (to_delete or to_empty):
         return 0
     with transaction.atomic():
         lock_team(judge.project.team)
         Stream.objects.filter(judge=judge).update(expired_before=line)
-        old.filter(pk__in=found).only("pk").delete()
-        empty(spent.filter(pk__in=found))
-    return len(found)
+        old.filter(pk__in=to_delete).only("pk").delete()
+        empty(spent.filter(pk__in=to_empty))
+    return len(to_delete) + len(to_empty)
 
 
 def _sweep_sightings(judge: Judge) -> None:
