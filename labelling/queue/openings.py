@@ -136,6 +136,7 @@ def rebuild(target: Set, plan: Plan) -> None:
     new = sorted(pk for pk, opening in due.items() if stored.get(pk) != opening)
     columns = {name: [due[pk][place] for pk in new] for place, name in enumerate(("item_id", "missing", "asked"))}
     bulk.insert_columns(Opening, set_id=target.pk, entry_id=new, **columns)
+    bulk.tell_planner(Opening, len(new))
 
 
 def _due(target: Set, plan: Plan) -> dict[int, tuple[int, int, int]]:

@@ -90,6 +90,7 @@ class Addition(Preview):
             reference=[each.reference for each in tallies],
             votes=[each.votes for each in tallies],
         )
+        bulk.tell_planner(Entry, len(rows))
 
     def _write_opinions(self, change: Change, target: Set, blind: str) -> None:
         # Raters belong to the team, so another project may have named one since the plan was made.

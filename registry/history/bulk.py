@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 _LOOKUP_SIZE = 10_000
 _ROWS_PER_STATEMENT = 100
+_ROWS_WORTH_PLANNING = 1000
 
 
 def reserve_ids(model: type[models.Model], wanted: int) -> list[int]:
@@ -61,6 +62,21 @@ def insert_columns(model: type[models.Model], **columns: Any) -> None:
                     copy.write_row(row)
         else:
             _insert_into_sqlite(cursor, target, list(columns.values()))
+
+
+def tell_planner(model: type[models.Model], added: int) -> None:
+    """After adding the rows of a new set, version or record.
+
+    PostgreSQL takes an id that its statistics lack for a single row, and joins such rows in quadratic time. Autovacuum
+    comes too late for the next page, and not at all while the new rows are under a tenth of their table.
+    """
+    if connection.vendor != "postgresql" or added < _ROWS_WORTH_PLANNING:
+        return
+    quote = connection.ops.quote_name
+    short = [str(field.column) for field in model._meta.concrete_fields if not isinstance(field, models.TextField)]
+    with connection.cursor() as cursor:
+        # The lock lasts until the commit, so waiting for another team's could deadlock.
+        cursor.execute(f"ANALYZE (SKIP_LOCKED) {quote(model._meta.db_table)} ({', '.join(map(quote, short))})")
 
 
 def _insert_into_sqlite(cursor: Any, target: str, columns: list[Any]) -> None:

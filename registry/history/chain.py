@@ -72,6 +72,7 @@ class Change:
             columns["id"] = bulk.reserve_ids(model, count)
         columns = bulk.with_defaults(model, columns | {"event_id": self.event_id})
         bulk.insert_columns(model, **columns)
+        bulk.tell_planner(model, count)
         table = self._table(model)
         table.add(bulk.rows_of(columns[column] for column in table.columns))
         return columns["id"]

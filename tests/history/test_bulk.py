@@ -1,6 +1,7 @@
 import pytest
 from django.db import connection
 
+from tests.growth import cost_of
 from tests.making import import_rows, make_judge, make_record, make_rubric, make_set, rows_of
 
 
@@ -11,13 +12,21 @@ def test_an_imports_work_does_not_grow_with_the_evidence_that_is_stored(owner, p
     version, large = make_judge(owner, rubric), make_set(owner, rubric)
 
     def steps_to_import(name, start):
-        target, steps = make_set(owner, rubric, name), []
-        connection.connection.set_progress_handler(lambda: steps.append(1), 100)
-        import_rows(owner, target, rows_of((100, "pass", "pass"), start=start))
-        connection.connection.set_progress_handler(None, 0)
-        return len(steps)
+        target = make_set(owner, rubric, name)
+        return cost_of(lambda: import_rows(owner, target, rows_of((100, "pass", "pass"), start=start))).steps
 
     before = steps_to_import("First", 5000)
     import_rows(owner, large, rows_of((1000, "pass", "pass")))
     make_record(owner, version, large)
     assert steps_to_import("Second", 6000) <= 2 * before
+
+
+@pytest.mark.postgres
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="It reads PostgreSQL's estimates.")
+def test_the_planner_knows_the_size_of_a_new_set_version_and_record(owner, project):
+    rubric = make_rubric(owner, project)
+    version, target = make_judge(owner, rubric), make_set(owner, rubric)
+    import_rows(owner, target, rows_of((1000, "pass", "pass")))
+    record = make_record(owner, version, target)
+    for rows in (target.entries, record.calibration.rows, record.rows):
+        assert "rows=1000 " in rows.explain()

@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection
 
 from labelling.exposure.door import Door
 from labelling.sets.comparing import changed_rows, count_changes
@@ -11,6 +12,7 @@ from tests.queue.rater import unlabelled_set
 
 
 @pytest.mark.sqlite
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts the steps of SQLite's machine.")
 def test_comparing_two_versions_grows_with_their_rows(owner, project):
     def steps(size):
         target = unlabelled_set(owner, project, size, f"Set of {size}")
