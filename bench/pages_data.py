@@ -1,7 +1,6 @@
 """Runs inside the demo's installation: finds its pages, and makes its project large."""
 
 import json
-import re
 from copy import copy
 from typing import Any
 
@@ -14,18 +13,17 @@ from bench.label_data import fill_set
 from calibration.decisions.models import Decision
 from calibration.records.models import Calibration, RecordRow
 from calibration.runs.models import Run, Verdict
-from calibration.site.urls import router
 from labelling.sets.freezing import Snapshot
 from registry.history.chain import record
 from registry.judges.method import Method
 from registry.judges.services import register_judge
 from registry.teams.models import Membership
 from registry.teams.tokens import create_token
-from tests.crawling import NOT_PAGES, html_from, pages_from
+from tests.crawling import html_from, lists_of, pages_from
 
 JUDGES, RECORDS_EACH, ROWS = 200, 10, 500
-_NAMES = {"team": "support", "project": "assistant", "number": "1"}
-_SLUGS = {"rubrics": "refund-status", "sets": "refund-answers-model-written", "bars": "release-gate-refund-status"}
+_NAMES = {"team": "support", "project": "assistant", "slug": "refund-status"}
+_SLUGS = {"sets": "refund-answers-model-written", "bars": "release-gate-refund-status"}
 _PROJECT = "/teams/support/projects/assistant/"
 
 
@@ -43,20 +41,11 @@ def sign_in() -> None:
     print(create_token(_owner(), "bench")[1], *(f"{name}={each.value}" for name, each in _browser().cookies.items()))
 
 
-def _lists(browser: Client) -> list[str]:
-    def filled(prefix: str) -> str:
-        slug = next((slug for kind, slug in _SLUGS.items() if f"/{kind}/<" in prefix), "refund-status")
-        return re.sub(r"<\w+:(\w+)>", lambda name: (_NAMES | {"slug": slug}).get(name[1], "1"), f"/api/v1/{prefix}/")
-
-    addresses = [filled(prefix) for prefix, _, name in router.registry if not NOT_PAGES.search(name)]
-    return [address for address in addresses if browser.get(address).status_code == 200]
-
-
 def count_queries() -> None:
     browser, kept, counts = _browser(), settings.HOME / "addresses.json", {}
     if not kept.exists():
         pages = pages_from(html_from(browser), f"{_PROJECT}judges/refund-status/", _PROJECT)
-        kept.write_text(json.dumps([*pages.values(), *_lists(browser)]))
+        kept.write_text(json.dumps([*pages.values(), *lists_of(browser, _NAMES, _SLUGS)]))
     for address in json.loads(kept.read_text()):
         browser.get(address)
         with CaptureQueriesContext(connection) as queries:

@@ -85,7 +85,7 @@ class Audit(mixins.ListModelMixin, TeamEndpoint):
         return overview.judges_of([self.actor.team])
 
     def prepare(self, rows: list[Any]) -> list[Any]:
-        return overview.overview(rows)
+        return overview.overview(rows, [self.actor])
 
 
 class TimelineEntrySerializer(serializers.Serializer):
@@ -113,7 +113,7 @@ class Timeline(mixins.ListModelMixin, _JudgeEvents):
     serializer_class = TimelineEntrySerializer
 
     def prepare(self, rows: list[Any]) -> list[Any]:
-        return timeline.tell(self.judge(), rows)
+        return timeline.tell(self.actor, self.judge(), rows)
 
 
 class TimelineExport(AnyAccept, _JudgeEvents):
@@ -150,7 +150,8 @@ class AsOf(Single, OfJudge):
 
     @extend_schema(parameters=[MomentQuerySerializer], responses=MomentSerializer)
     def list(self, request: Request, **address: Any) -> Response:
-        return Response(MomentSerializer(timeline.as_of(self.judge(), **self.asked(MomentQuerySerializer))).data)
+        moment = timeline.as_of(self.actor, self.judge(), **self.asked(MomentQuerySerializer))
+        return Response(MomentSerializer(moment).data)
 
 
 class CertificateSerializer(serializers.Serializer):
@@ -185,7 +186,7 @@ class Certificates(OfJudge):
     def retrieve(self, request: Request, pk: int, **address: Any) -> Response:
         judge = self.judge()
         decision = get_object_or_404(certificates.decisions_of(judge), pk=pk)
-        shown = certificates.certificate_of(judge, decision)
+        shown = certificates.certificate_of(self.actor, judge, decision)
         links = [str(link.calibration.judge_version) for link in shown.get("links", ())]
         return self.reply(shown | {"checkpoint": certificates.checkpoint_at(judge, decision), "references": links})
 

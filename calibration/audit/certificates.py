@@ -8,10 +8,12 @@ from calibration.audit.overview import Past
 from calibration.decisions.models import Decision
 from calibration.decisions.standing import standing
 from calibration.records import display, references
+from calibration.records.discretion import require_figures
 from calibration.stats.remarks import remarks
 from registry.history.canonical import canonical
 from registry.history.checkpoints import checkpoint
 from registry.judges.models import Judge
+from registry.teams.models import Membership
 
 _LONGEST_PART = 400
 
@@ -27,7 +29,7 @@ def checkpoint_at(judge: Judge, decision: Decision) -> dict[str, Any]:
     return checkpoint(judge.project.team, (decision.event.number, decision.event.hash))
 
 
-def certificate_of(judge: Judge, decision: Decision) -> dict[str, Any]:
+def certificate_of(actor: Membership, judge: Judge, decision: Decision) -> dict[str, Any]:
     version, record = decision.judge_version, decision.record
     shown = {
         "judge": judge,
@@ -43,7 +45,7 @@ def certificate_of(judge: Judge, decision: Decision) -> dict[str, Any]:
     }
     if not record:
         return shown
-    calibration = record.calibration
+    require_figures(actor, calibration := record.calibration)
     return shown | {
         "record": record,
         "calibration": calibration,

@@ -13,6 +13,7 @@ from calibration.decisions.models import Decision
 from calibration.decisions.staleness import spoken
 from calibration.decisions.standing import Case, Standing, live_versions
 from calibration.records import display
+from calibration.records.discretion import blinded
 from calibration.records.models import Calibration, Record
 from calibration.review.attempts import loosened
 from calibration.stats.catalogue import FIGURES
@@ -20,7 +21,7 @@ from labelling.items.splits import SEALED
 from labelling.labels.models import Adjudication, Blind
 from labelling.sets.models import SetVersion
 from registry.judges.models import Judge, JudgeVersion
-from registry.teams.models import Team
+from registry.teams.models import Membership, Team
 
 _RATES = ("false_pass_rate", "false_fail_rate", "agreement")
 _USUAL_ATTEMPTS = 2
@@ -62,10 +63,17 @@ def rates_of(record: Record | None) -> list[display.Line]:
     return [display.line(FIGURES[name], figures[name]) for name in _RATES if name in figures]
 
 
-def overview(judges: Sequence[Judge]) -> list[Audited]:
+def overview(judges: Sequence[Judge], readers: Iterable[Membership] = ()) -> list[Audited]:
+    """`readers` are one person's memberships. They get no rates of a record whose rows they have to label."""
     versions = live_versions(judges)
     case = Case(versions)
     standings = [case.standing(version) for version in versions]
+    for reader in readers:
+        own = zip(judges, standings, strict=True)
+        blinded(
+            reader,
+            [each.record.calibration for judge, each in own if each.record and judge.project.team_id == reader.team_id],
+        )
     past = Past(judges, [each.record for each in standings if each.record])
     return [
         Audited(

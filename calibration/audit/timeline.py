@@ -13,6 +13,7 @@ from calibration.decisions.standing import Case, Standing, live_version
 from calibration.exports.columns import chunks
 from calibration.exports.services import Export
 from calibration.exports.writers import FORMATS
+from calibration.records.discretion import blinded
 from calibration.records.models import OUTCOMES, Record
 from registry.history.canonical import canonical
 from registry.history.chain import record, subject_key
@@ -56,13 +57,15 @@ def events_about(judge: Judge, topic: str = "") -> QuerySet[Event]:
     return events.exclude(kind__in=[] if topic else STREAMS).order_by("-number")
 
 
-def tell(judge: Judge, events: Sequence[Event]) -> list[Told]:
+def tell(actor: Membership, judge: Judge, events: Sequence[Event]) -> list[Told]:
     """Each entry with what the evidence that it wrote adds: a reason, a finding, a note and a diff."""
     more: dict[int, tuple[Any, ...]] = {}
     ids, url = [event.pk for event in events], judge.project.url
     for decision in Decision.objects.filter(event__in=ids):
         more[decision.event_id] = decision.reason, url("certificate", judge.slug, decision.pk)
-    for found in Record.objects.filter(event__in=ids).select_related("calibration").defer("result_json"):
+    records = Record.objects.filter(event__in=ids).select_related("calibration__judge").defer("result_json")
+    blinded(actor, [each.calibration for each in records])
+    for found in records:
         remark = f"{OUTCOMES[found.outcome]}. {found.summary['finding']}"
         more[found.event_id] = remark, url("calibration", judge.slug, found.calibration.number)
     for fact in Fact.objects.filter(event__in=ids, kind=Fact.Kind.SCOPE_CHANGED):
@@ -80,14 +83,16 @@ def tell(judge: Judge, events: Sequence[Event]) -> list[Told]:
     return [Told(event, sentence(event), *more.get(event.pk, ())) for event in events]
 
 
-def as_of(judge: Judge, at: datetime, use: str = "") -> Moment:
+def as_of(actor: Membership, judge: Judge, at: datetime, use: str = "") -> Moment:
     """By the gate's own functions. Asking logs no gate answer."""
     if not (version := live_version(judge, at)):
         return Moment(at, None, [], None)
     case = Case([version], at)
     uses = [use] if use else sorted({each.use for each in case.decisions[version.pk]} - {""}) or [""]
     answer = judge.gate_answers.filter(at__lte=at).order_by("id").last()
-    return Moment(at, version, [case.standing(version, each) for each in uses], answer)
+    standings = [case.standing(version, each) for each in uses]
+    blinded(actor, [each.record.calibration for each in standings if each.record])
+    return Moment(at, version, standings, answer)
 
 
 def export_timeline(actor: Membership, judge: Judge, events: QuerySet[Event], kind: str) -> StreamingHttpResponse:
@@ -96,15 +101,15 @@ def export_timeline(actor: Membership, judge: Judge, events: QuerySet[Event], ki
         change.about(actor.team, shown=f"the history of the judge {judge}")
     signed, chosen = checkpoint(actor.team), FORMATS[kind]
     events = events.filter(number__lte=signed["length"])
-    pieces = chosen.write(_HEADERS, _batches(judge, events, canonical(signed)))
+    pieces = chosen.write(_HEADERS, _batches(actor, judge, events, canonical(signed)))
     return Export(f"{judge.slug}-history.{kind}", chosen.content_type, pieces, events.count(), 0, signed).response()
 
 
-def _batches(judge: Judge, events: QuerySet[Event], signed: str) -> Iterator[list[list[Any]]]:
+def _batches(actor: Membership, judge: Judge, events: QuerySet[Event], signed: str) -> Iterator[list[list[Any]]]:
     """Oldest first. The first row carries the checkpoint."""
     for chunk in chunks(events):
         rows = []
-        for told in tell(judge, list(Event.objects.filter(pk__in=[pk for (pk,) in chunk]).order_by("id"))):
+        for told in tell(actor, judge, list(Event.objects.filter(pk__in=[pk for (pk,) in chunk]).order_by("id"))):
             event, changes = told.event, _marked(told.changes or {})
             said = [event.number, event.entry["at"], event.entry["actor"]["email"], event.kind, told.sentence]
             rows.append([*said, told.remark, changes, event.hash, signed])

@@ -29,7 +29,7 @@ from registry.web.pages import PageRequest, form_page, page, paginate, posted
 def home(request: PageRequest) -> HttpResponse:
     members = [member for member in memberships_of(request.user) if member.can(Can.READ)]
     shown = paginate(request, overview.judges_of([member.team for member in members]), JUDGES_PER_PAGE)
-    judges = overview.overview(list(shown))
+    judges = overview.overview(list(shown), members)
     context = {
         "members": members,
         "page": shown,
@@ -71,12 +71,12 @@ def timeline(request: PageRequest, slug: str, kind: str = "") -> Any:
         if kind not in FORMATS:
             raise Http404
         return timelines.export_timeline(request.actor, judge, events, kind)
-    moment = timelines.as_of(judge, at or timezone.now())
+    moment = timelines.as_of(request.actor, judge, at or timezone.now())
     shown = paginate(request, events)
     context = {
         "judge": judge,
         "page": shown,
-        "entries": timelines.tell(judge, list(shown)),
+        "entries": timelines.tell(request.actor, judge, list(shown)),
         "filters": HistoryForm(request.GET, request.actor.team, in_project=True),
         # A link's moment has a zone and microseconds, and a browser would show an empty field for it.
         "moment_form": form if form.errors else MomentForm(initial={"at": at}),
@@ -92,7 +92,7 @@ def timeline(request: PageRequest, slug: str, kind: str = "") -> Any:
 def certificate(request: PageRequest, slug: str, pk: int) -> HttpResponse:
     judge = judge_at(request, slug)
     decision = get_object_or_404(certificates.decisions_of(judge), pk=pk)
-    return render(request, "audit/certificate.html", certificates.certificate_of(judge, decision))
+    return render(request, "audit/certificate.html", certificates.certificate_of(request.actor, judge, decision))
 
 
 @page(Can.MANAGE)

@@ -9,6 +9,7 @@ from calibration.decisions import conditions, services
 from calibration.decisions.models import Decision
 from calibration.decisions.staleness import spoken
 from calibration.decisions.standing import Case, State
+from calibration.records.discretion import blinded
 from calibration.records.models import Record
 from calibration.records.services import with_pins
 from calibration.review import attempts
@@ -29,13 +30,15 @@ def standing_tone(state: State) -> str:
     return _TONES.get(state, "bad")
 
 
-@register.simple_tag
-def standing_of(version: JudgeVersion) -> dict[str, Any]:
+@register.simple_tag(takes_context=True)
+def standing_of(context: Context, version: JudgeVersion) -> dict[str, Any]:
     case = Case([version])
     decisions = case.decisions[version.pk]
     uses = sorted({each.use for each in decisions if each.use and not each.proposed})
+    best = case.standing(version)
+    blinded(context["actor"], [best.record.calibration] if best.record else [])
     return {
-        "best": case.standing(version),
+        "best": best,
         "others": [case.standing(version, use) for use in uses] if len(uses) > 1 else [],
         "decisions": decisions[::-1],
         "proposals": services.open_proposals(version.judge),

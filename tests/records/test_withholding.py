@@ -1,10 +1,16 @@
 """Held-out rows stay out of sight until revealed, and what is shown is recorded."""
 
+import re
+
 import pytest
 
 from labelling.exposure.models import Exposure
+from labelling.queue.claiming import next_task
+from tests.crawling import html_from, lists_of, pages_from
 from tests.history.breaks import find_break
 from tests.making import api_path, import_rows, make_record, make_rubric, make_set, rows_of
+from tests.people import add_member
+from tests.production.making import approved_judge
 
 
 @pytest.fixture
@@ -55,3 +61,24 @@ def test_whoever_imports_has_seen_the_labels_and_verdicts(record, owner):
 
 def test_the_history_holds_no_text(record, owner):
     assert not owner.team.events.filter(body__contains="Sealed").exists()
+
+
+def test_no_page_or_list_gives_a_records_figures_to_someone_who_has_to_label_its_rows(owner, maintainer, project, page):
+    live, browser = approved_judge(owner, project), page(maintainer)
+    names = {"team": "acme", "project": "app", "slug": "grader"}
+    addresses = [
+        *pages_from(html_from(browser), project.get_absolute_url(), "/audit/").values(),
+        *lists_of(browser, names, {"sets": "answers", "rubrics": "correct"}),
+        project.url("export-timeline", "grader", "csv"),
+        api_path(project, "judges", "grader", "certificates", live.version.decisions.get().pk),
+    ]
+
+    def telling():
+        figures = re.compile(rb'3 of (the )?30|"count":3,"n":30|may reach')
+        return [address for address in addresses if figures.search(browser.get(address).getvalue())]
+
+    assert len(telling()) > 12
+    labeller = add_member(owner, "maintainer", "blind")
+    assert next_task(labeller, project, live.set)
+    browser = page(labeller)
+    assert telling() == []
