@@ -18,7 +18,7 @@ from registry.teams.models import Membership, Project
 from registry.teams.roles import Can
 
 SCRUB_JOB = "erasure.scrub"
-_EMPTIED = ("content", "fingerprint", "as_sent", "slices_json", "reasoning_json", "trace_id", "link", "route")
+_EMPTIED = ("content", "as_sent", "slices_json", "reasoning_json", "trace_id", "link", "route")
 
 
 @transaction.atomic
@@ -46,7 +46,8 @@ def erase_row(actor: Membership, row: ProductionRow) -> int:
         if not (text := row.fingerprint):
             raise Refused("This row has no text left to erase.")
         copied = Q(pk__in=Copy.objects.filter(rubric__project=project, fingerprint=text).values("entry"))
-        alike = Q(item__fingerprint=text, item__content__isnull=False)
+        # By origin, since an item keeps the text that a correction replaced.
+        alike = Q(item__origin__in=project.items.filter(fingerprint=text, content__isnull=False).values("origin"))
         if entry := Entry.objects.filter(copied | alike, set__project=project).first():
             raise Refused(f"This text is {entry.item} of the set {entry.set}. Erase it there, and it goes here too.")
         change.about(row.judge, rows=(erased := _erase_texts(project, [text])))
@@ -60,10 +61,12 @@ def _erase_texts(project: Project, fingerprints: list[str]) -> int:
     # A file can't be searched for the text in every format and encoding, so no waiting one is kept.
     cancel_jobs(project.jobs.filter(kind=FILE_JOB))
     VerdictFile.objects.filter(version__judge__project=project).delete()
-    return empty(ProductionRow.objects.filter(~Q(fingerprint=""), judge__project=project, fingerprint__in=texts))
+    rows = ProductionRow.objects.filter(~Q(fingerprint=""), judge__project=project, fingerprint__in=texts)
+    return empty(rows, fingerprint="")
 
 
-def empty(rows: QuerySet[ProductionRow]) -> int:
+def empty(rows: QuerySet[ProductionRow], **also: str) -> int:
+    """The fingerprint stays unless named: by it a row is withheld with its twins, and leads an erasure to them."""
     Flag.objects.filter(row__in=rows).update(why="", gist="", reply="")
     rows.filter(outcome=WAITING).update(outcome=Outcome.ERROR.value)
-    return rows.update(**dict.fromkeys(_EMPTIED, ""))
+    return rows.update(**dict.fromkeys(_EMPTIED, ""), **also)

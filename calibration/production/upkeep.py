@@ -68,8 +68,9 @@ def _expire(judge: Judge) -> int:
     """Delete old rows. Those of flags that came to nothing lose only their text, so that the flag's fate stays."""
     old = ProductionRow.objects.filter(judge=judge, received__lt=(line := expiry_line(judge)), kept=False)
     lapsed = Q(state__in=[Flag.State.DISMISSED, Flag.State.MERGED], settled__lt=line)
+    lapsed &= ~Q(merged_into__state=Flag.State.OPEN)
     spent = ProductionRow.objects.filter(pk__in=judge.flags.filter(lapsed).values("row"), draw=None)
-    spent = spent.exclude(fingerprint="").exclude(pk__in=judge.flags.exclude(lapsed).values("row"))
+    spent = spent.exclude(content="").exclude(pk__in=judge.flags.exclude(lapsed).values("row"))
     to_delete = list(old.values_list("pk", flat=True)[:_EXPIRED_AT_ONCE])
     # This reads every flag, so it waits until a backlog is cleared.
     to_empty = list(spent.values_list("pk", flat=True)[: _EXPIRED_AT_ONCE - len(to_delete)])

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from calibration.audit.erasure import erase_item
 from calibration.decisions.standing import standing
 from calibration.production.models import Flag, ProductionRow, Stream, VerdictFile
 from calibration.production.private import masked
@@ -143,22 +144,61 @@ def test_an_owner_erases_a_text_that_never_became_an_item(transactional_db, live
     assert "a row of Answers" in page(owner).get(edit).text
 
 
+def test_a_text_that_a_correction_replaced_is_erased_with_its_item(live, sender, api, owner):
+    entry = live.set.entries.get(item__key="r1")
+    earlier = entry.item.private
+    correct_item(owner, entry, dict.fromkeys(earlier, "Reworded"))
+    sender.post(live.rows, {"rows": [{"id": "again", "item": earlier, "verdict": "pass"}]})
+    assert "Erase it there" in api(owner).post(f"{live.rows}{ProductionRow.objects.get().pk}/erase/").text
+
+
+def a_month_passes():
+    long_ago = timezone.now() - timedelta(days=31)
+    ProductionRow.objects.update(received=long_ago)
+    Flag.objects.exclude(settled=None).exclude(why="lately dismissed").update(settled=long_ago)
+    Stream.objects.update(next_look=long_ago, next_drift_check=timezone.now() + timedelta(days=1))
+    look_after_streams()
+
+
+def overridden(row, name):
+    return row | {"id": name, "override": {"label": "fail", "why": name}}
+
+
+def test_a_merged_flag_expires_once_the_other_is_settled_and_still_leads_an_erasure(live, sender, api, owner):
+    client, (first, second) = api(owner), sent(2, answer="Secret")
+    sender.post(live.rows, {"rows": list(map(overridden, (first, second, second), ("kept", "merged", "twin")))})
+    flags = dict(Flag.objects.values_list("why", "pk"))
+    client.post(f"{live.flags}merge/", {"flags": [flags["merged"]], "into": flags["kept"]})
+    a_month_passes()
+    assert not ProductionRow.objects.filter(content="").exists()
+    client.post(f"{live.flags}accept/", {"flags": [flags["kept"]], "set": "answers"})
+    a_month_passes()
+    assert ProductionRow.objects.get(content="").key == "merged"
+    erase_item(owner, Flag.objects.get(pk=flags["kept"]).entry.item, "They asked.")
+    assert tables_holding("Secret reply") == []
+
+
+def test_an_expired_row_stays_withheld_with_its_sealed_twin(live, sender, api, owner, maintainer):
+    client, rows = api(owner), sent(12)
+    sender.post(live.rows, {"rows": rows})
+    client.post(live.audits, {"size": 12})
+    sender.post(live.rows, {"rows": [overridden(rows[0], "twin")]})
+    client.post(f"{live.flags}dismiss/", {"flags": [Flag.objects.get().pk], "reason": "Fine."})
+    client.post(f"{live.audits}1/release/")
+    a_month_passes()
+    assert ProductionRow.objects.get(content="").key == "twin"
+    assert api(maintainer).get(live.rows).json()["results"] == []
+
+
 def test_the_text_of_a_dismissed_or_merged_flag_expires_and_its_fate_stays(live, sender, api, owner, reviewer):
     client, names = api(owner), ["open", "accepted", "dismissed", "merged", "flagged again", "lately dismissed"]
-    rows = [
-        row | {"id": name, "override": {"label": "fail", "why": name}} for row, name in zip(sent(6), names, strict=True)
-    ]
-    sender.post(live.rows, {"rows": rows})
+    sender.post(live.rows, {"rows": list(map(overridden, sent(6), names))})
     flags = dict(Flag.objects.values_list("why", "pk"))
     client.post(f"{live.flags}accept/", {"flags": [flags["accepted"]], "set": "answers"})
     client.post(f"{live.flags}merge/", {"flags": [flags["merged"]], "into": flags["accepted"]})
     client.post(f"{live.flags}dismiss/", {"flags": [flags[name] for name in (names[2], *names[4:])], "reason": "Fine."})
     api(reviewer).post(live.flags, {"key": "flagged again", "label": "fail", "why": "Still wrong."})
-    long_ago = timezone.now() - timedelta(days=31)
-    ProductionRow.objects.update(received=long_ago)
-    Flag.objects.exclude(settled=None).exclude(why="lately dismissed").update(settled=long_ago)
-    Stream.objects.update(next_drift_check=timezone.now() + timedelta(days=1))
-    look_after_streams()
+    a_month_passes()
     emptied = Flag.objects.filter(row__content="").order_by("state").values_list("state", "why", "reply")
     assert list(emptied) == [("dismissed", "", ""), ("merged", "", "")]
     assert tables_holding("Good reply 2") == []
