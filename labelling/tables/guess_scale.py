@@ -1,5 +1,6 @@
 """A first scale for the user to confirm."""
 
+from collections import Counter
 from contextlib import suppress
 
 from labelling.tables.cells import read_number
@@ -13,6 +14,7 @@ from registry.rubrics.scales import CANNOT_JUDGE, UNCLEAR, Scale, ScaleError, fo
 
 SAMPLE_ROWS = 5_000
 """More than for the columns, since a grade may be rare."""
+_STRAY_SHARE = 0.02
 _PASS_FAIL, _PAIRWISE = Scale.parse("pass-fail"), Scale.parse("pairwise")
 
 
@@ -36,13 +38,18 @@ def guess_scale(table: Table, mapping: Mapping) -> Scale:
         return _PASS_FAIL
     grades = _grades(words)
     if _nearly_all(len(grades), words) and not set(grades) <= {0, 1}:
-        return _parsed(_span(grades, _grades(verdicts + open_words)))
+        return _parsed(_span(grades, _grades(verdicts)))
     for scale in (_PASS_FAIL, _PAIRWISE):
         if _fits(scale, words):
             return scale
     # As categories, a team's words for passing and failing would give no false passes.
     spellings = {fold(word): word for word in reversed(words)}
-    if (len(spellings) == 2 and spellings.keys() <= VERDICT_WORDS) or _fits(_PASS_FAIL, verdicts):
+    shares_a_third = len(spellings) > 2 and any(
+        fold(word) in spellings and not _PASS_FAIL.read(word) for word in set(verdicts)
+    )
+    if (len(spellings) == 2 and spellings.keys() <= VERDICT_WORDS) or (
+        _fits(_PASS_FAIL, verdicts) and not shares_a_third
+    ):
         return _PASS_FAIL
     return _parsed(",".join(sorted(spellings.values(), key=fold)))
 
@@ -52,8 +59,9 @@ def _grades(words: list[str]) -> list[int]:
 
 
 def _span(grades: list[int], others: list[int]) -> str:
-    """People may never have given an end of the scale. Others' grades widen it, for as long as they leave no gap."""
-    low, high, given = min(1, *grades), max(grades), set(others)
+    """People may never have given an end of the scale. A judge's usual grades widen it, while they leave no gap."""
+    low, high = min(1, *grades), max(grades)
+    given = {grade for grade, count in Counter(others).items() if count > _STRAY_SHARE * len(others)}
     while high + 1 in given:
         high += 1
     return f"{0 if low == 1 and 0 in given else low}-{high}"

@@ -43,7 +43,8 @@ def new_visitor(chromium, live_server, transactional_db, settings):
     yield arrive
     for visitor in visitors:
         visitor.page.context.close()
-    assert [problem for visitor in visitors for problem in visitor.problems] == []
+    problems = [problem for visitor in visitors for problem in visitor.problems]
+    assert not problems, "\n".join(problems)
 
 
 @pytest.fixture

@@ -31,4 +31,4 @@ def test_every_page_of_the_demo_fits_and_is_accessible(chromium):
                         visitor.look("demo-" + name.replace(":", "-"), audited=True)
                 problems += visitor.problems
     assert len(looked_at) > 70
-    assert problems == []
+    assert not problems, "\n".join(problems)

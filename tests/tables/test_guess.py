@@ -143,11 +143,18 @@ def test_public_files_read_whole_as_guessed(name, spec, count, fields, reference
         ([2, 4], [5, 3], "1-5"),
         ([1, 3], [0, 3], "0-3"),
         ([2, 4], [4, 99], "1-4"),
+        ([1, 5] * 30, [0, *[3] * 59], "1-5"),
+        (["yes", "partly", "no", "partly", "yes"], ["yes", "partly", "no", "no", "yes"], "no,partly,yes"),
     ],
 )
 def test_the_scale_holds_what_people_and_judge_both_said(human, judge, spec):
     table = columns(human=human, judge=judge)
     assert guess_scale(table, guess_mapping(table)).spec == spec
+
+
+def test_other_numbers_do_not_widen_the_scale():
+    table = columns(human=[1, 2, 3, 4, 5] * 2, judge=[3] * 10, turns=list(range(10)), escalated=[0, 1] * 5)
+    assert guess_scale(table, guess_mapping(table)).spec == "1-5"
 
 
 @pytest.mark.parametrize("words", [["pass", "fail"], ["keep", "drop"], [4, 2]])
