@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import orjson
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
 from labelling.exposure.door import Door
 from labelling.health.services import DUPLICATES_JOB
@@ -33,7 +33,8 @@ def take_census(door: Door, target: Set) -> Census:
     counted = door.not_owed(entries)
     references = Counter(dict(counted.exclude(reference="").values_list("reference").annotate(Count("id"))))
     marked = Label.objects.filter(Q(borderline=True) | ~Q(failed_json=""), rubric_version__rubric=target.rubric_id)
-    notable = dict(counted.filter(CONTESTED | Q(item__in=marked.values("item"))).values_list("item", "reference"))
+    is_marked = Exists(marked.filter(item=OuterRef("item")))
+    notable = dict(counted.filter(CONTESTED | is_marked).values_list("item", "reference"))
     borderline, failed = Counter[str](), Counter[str]()
     for item, opinions in opinions_on(wording, list(notable)).items():
         votes = opinions.votes.values()

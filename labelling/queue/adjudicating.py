@@ -1,6 +1,6 @@
 """Deciding where labels differ. The labels stay, whatever is decided."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from labelling.exposure.door import Door, sealed, unseen
 from labelling.exposure.models import Shown
@@ -84,5 +84,7 @@ def _labelled_under(opinions: Opinions, wording: RubricVersion) -> RubricVersion
 
 
 def waiting_for_wording(door: Door, target: Set) -> int:
-    sent_back = Adjudication.objects.filter(rubric_version=target.rubric_version, kind=Kind.RELABEL)
-    return door.not_owed(target.entries.filter(state=State.UNLABELLED, item__in=sent_back.values("item"))).count()
+    sent_back = Adjudication.objects.filter(
+        item=OuterRef("item"), rubric_version=target.rubric_version, kind=Kind.RELABEL
+    )
+    return door.not_owed(target.entries.filter(Exists(sent_back), state=State.UNLABELLED)).count()

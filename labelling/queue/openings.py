@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from labelling.labels.counting import Opinions, State, counted_versions, opinions_on
@@ -154,10 +154,10 @@ def _due(target: Set, plan: Plan) -> dict[int, tuple[int, int, int]]:
 
 def _beyond_their_tally(target: Set) -> QuerySet[Entry]:
     """The entries whose count of votes doesn't say what they lack."""
-    counted = Q(rubric_version__in=counted_versions(target.rubric_version))
+    counted = Q(item=OuterRef("item"), rubric_version__in=counted_versions(target.rubric_version))
     return target.entries.filter(
-        Q(item__in=Label.objects.filter(counted, blind=Blind.NO).values("item"))
-        | Q(item__in=Adjudication.objects.filter(counted, kind=Adjudication.Kind.RELABEL).values("item"))
+        Exists(Label.objects.filter(counted, blind=Blind.NO))
+        | Exists(Adjudication.objects.filter(counted, kind=Adjudication.Kind.RELABEL))
         | Q(pk__in=target.openings.filter(asked__gt=0).values("entry"))
     )
 

@@ -2,12 +2,15 @@ import pytest
 from django.db import connection
 
 from labelling.exposure.door import Door
+from labelling.health.census import take_census
+from labelling.queue.adjudicating import waiting_for_wording
+from labelling.queue.openings import catch_up, rebuild
 from labelling.sets.comparing import changed_rows, count_changes
 from labelling.sets.editing import add_item
 from labelling.sets.freezing import start_freeze
 from labelling.sets.models import Entry
 from tests.growth import cost_of
-from tests.making import import_rows, rows_of
+from tests.making import import_rows, make_set, rows_of
 from tests.queue.rater import unlabelled_set
 
 
@@ -33,6 +36,19 @@ def test_adding_a_row_beside_sealed_ones_does_not_load_them(owner, project):
         return cost_of(lambda: add_item(owner, target, {"question": f"Second of {size}"})).calls
 
     assert calls(200) < calls(10) + 500
+
+
+def test_a_small_sets_queue_and_health_read_no_labels_of_other_sets(owner, project):
+    small = unlabelled_set(owner, project, 3)
+    door, plan = Door(owner, small.rubric), catch_up(small)
+
+    def steps():
+        works = lambda: rebuild(small, plan), lambda: take_census(door, small), lambda: waiting_for_wording(door, small)
+        return sum(cost_of(work).steps for work in works)
+
+    before = steps()
+    import_rows(owner, make_set(owner, small.rubric, "Large"), rows_of((200, "pass", None), start=3, reference="pass"))
+    assert steps() < before + 300
 
 
 def test_the_withheld_rows_are_the_ones_not_admitted(owner, project, boss, auditor):
