@@ -1,12 +1,13 @@
 """Exporting a team's evidence as a bundle, in flat memory."""
 
+from array import array
 from collections.abc import Iterable, Iterator
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -155,10 +156,10 @@ def _note_everything(door: Door) -> None:
         (Shown.VERDICTS, Verdict.objects.filter(run__judge_version__judge__rubric=rubric)),
     ]
     for shown, rows in seen:
-        origins, last = rows.annotate(origin=F("item__origin")).order_by("origin").values_list("origin", flat=True), 0
-        while batch := list(origins.filter(origin__gt=last).distinct()[:_ORIGINS_AT_ONCE]):
-            door.note({shown: batch})
-            last = batch[-1]
+        # At 8 bytes each. A query for each batch would sort all the rows again.
+        origins = array("q", rows.order_by("item__origin").values_list("item__origin", flat=True).distinct().iterator())
+        for start in range(0, len(origins), _ORIGINS_AT_ONCE):
+            door.note({shown: origins[start : start + _ORIGINS_AT_ONCE]})
 
 
 @transaction.atomic

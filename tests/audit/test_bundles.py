@@ -2,7 +2,8 @@ from io import BytesIO
 
 import orjson
 
-from labelling.exposure.door import unseen
+from calibration.audit import exporting
+from labelling.exposure.door import Door, unseen
 from labelling.exposure.models import Shown
 from labelling.items.models import Item
 from labelling.sets.services import reveal
@@ -10,6 +11,7 @@ from registry.history.wording import sentence
 from registry.teams.services import create_project
 from tests.audit.forging import files_of
 from tests.decisions.making import measured
+from tests.growth import cost_of
 from tests.queue.rater import Rater, unlabelled_set
 
 EVIDENCE = "/api/v1/teams/acme/evidence/"
@@ -61,3 +63,12 @@ def test_nobody_reads_a_row_that_they_owe_a_label(api, owner, maintainer, projec
     assert client.get(EVIDENCE).status_code == 400
     rater.label(task)
     assert len(download(client)["tables/label.jsonl"].splitlines()) == 1
+
+
+def test_what_a_bundle_shows_is_read_once_however_many_batches_note_it(owner, auditor, project, monkeypatch):
+    door, noted = Door(auditor, measured(owner, project).rubric), []
+    monkeypatch.setattr(door, "note", lambda shown: noted.extend(*shown.values()))
+    at_once = cost_of(lambda: exporting._note_everything(door))
+    monkeypatch.setattr(exporting, "_ORIGINS_AT_ONCE", 7)
+    assert cost_of(lambda: exporting._note_everything(door)).queries == at_once.queries
+    assert noted == 4 * sorted(Item.objects.values_list("origin", flat=True))
