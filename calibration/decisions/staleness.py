@@ -1,5 +1,6 @@
 """What has happened since a record that makes it a poor guide to the judge."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
@@ -8,12 +9,13 @@ from django.utils.dateformat import format as format_date
 
 from calibration.bars.models import BarVersion
 from calibration.decisions.models import Fact
-from calibration.records.models import DISAGREEMENTS, Record, RecordRow
+from calibration.records.models import DISAGREEMENTS, Record
 from calibration.stats.bars import MISSED, Condition, assess
 from calibration.stats.catalogue import FIGURES
 from calibration.stats.rows import RowKind
 from labelling.items.splits import Split
 from labelling.sets.models import FrozenRow
+from registry.history.bulk import among
 
 
 def day(moment: datetime) -> str:
@@ -55,10 +57,21 @@ def doubts_from_facts(record: Record, facts: Sequence[Fact]) -> Iterator[str]:
 def missed_deadlines(overdue: Sequence[Fact], records: Sequence[Record], decided: datetime) -> Iterator[str]:
     """Of accepted false passes. A record counts if it came by the deadline, or before the decision."""
     written = dict(Record.objects.filter(pk__in=[each.pk for each in records]).values_list("pk", "event__at"))
-    for fact in overdue:
-        in_time = [each for each in records if day(written[each.pk]) <= fact.due or written[each.pk] <= decided]
-        if not _measured_on(fact, in_time):
-            yield f"It was not measured by {spoken(fact.due)} on a false pass accepted on {spoken(fact.event.at)}."
+    # Given the versions too, SQLite would read all their rows.
+    frozen = FrozenRow.objects.filter(entry__in=among([fact.entry_id or 0 for fact in overdue]))
+    places: defaultdict[tuple[int, str], dict[int | None, int]] = defaultdict(dict)
+    for version, split, entry, row in frozen.values_list("version", "split", "entry", "pk"):
+        places[version, split][entry] = row
+    missed = list(overdue)
+    for each in records:
+        rows, at = places[each.calibration.set_version_id, each.calibration.split], written[each.pk]
+        in_time = [fact for fact in missed if fact.entry_id in rows and (day(at) <= fact.due or at <= decided)]
+        if in_time:
+            compared = _compared(each, [rows[fact.entry_id] for fact in in_time])
+            met = {fact.pk for fact in in_time if rows[fact.entry_id] in compared}
+            missed = [fact for fact in missed if fact.pk not in met]
+    for fact in missed:
+        yield f"It was not measured by {spoken(fact.due)} on a false pass accepted on {spoken(fact.event.at)}."
 
 
 def _miss(later: Record, approved_under: BarVersion) -> Condition | None:
@@ -85,14 +98,7 @@ def _could_hold(condition: Condition, result: dict[str, Any]) -> bool:
     return condition.holds(found.get("ceiling" if condition.at_least else "floor", found["value"]))
 
 
-def _measured_on(fact: Fact, records: Sequence[Record]) -> bool:
-    frozen = FrozenRow.objects.filter(
-        entry=fact.entry_id, version__in={each.calibration.set_version_id for each in records}
-    )
-    places = {(version, split): pk for pk, version, split in frozen.values_list("pk", "version", "split")}
-    compared = RecordRow.objects.filter(kind__in=[*DISAGREEMENTS, RowKind.AGREE.value])
-    return any(
-        (row := places.get((each.calibration.set_version_id, each.calibration.split)))
-        and compared.filter(record=each, row=row).exists()
-        for each in records
-    )
+def _compared(record: Record, rows: list[int]) -> set[int]:
+    """Which of these frozen rows. It reads the whole record, so ask about all at once."""
+    compared = record.rows.filter(kind__in=[*DISAGREEMENTS, RowKind.AGREE.value], row__in=among(rows))
+    return set(compared.values_list("row", flat=True))
