@@ -206,6 +206,8 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": ["calibration.site.schema.add_refusals"],
     "SCHEMA_PATH_PREFIX": r"/api/v1(/teams/\{team\}(/projects/\{project\})?)?",
+    # Its deep links nest a link in a button, which screen readers pass over, and its highlights lack contrast.
+    "SWAGGER_UI_SETTINGS": {"deepLinking": False, "syntaxHighlight": False},
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }

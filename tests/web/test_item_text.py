@@ -34,7 +34,7 @@ def test_the_source_is_offered_only_where_it_differs():
     page = shown({"answer": "**Paid**, see [this](https://shop.example)."})
     assert "<strong>Paid</strong>" in page
     assert 'href="https://shop.example"' in page
-    assert "<pre>**Paid**" in page
+    assert '<pre tabindex="0">**Paid**' in page
 
 
 def test_nothing_that_a_judge_would_read_is_dropped():
