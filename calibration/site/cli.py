@@ -1,6 +1,8 @@
 """The `judge-registry` command. Each module of `commands` that has a `run` is one; other names go to Django."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -17,6 +19,8 @@ BAD_INPUT = 2
 @with_rare_cycle_collection()
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # Or Python would search all that is loaded for cycles, only to exit.
+    atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "calibration.site.settings")
     if arguments in ([], ["help"]):
         arguments = ["--help"]
