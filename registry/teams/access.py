@@ -29,7 +29,8 @@ def require(actor: Membership, ability: Can, project: Project | None = None) -> 
     if actor.role == Role.AUDITOR and hasattr(actor, "term") and actor.term.is_over:
         raise Http404
     if not actor.can(ability):
-        raise PermissionDenied(f"Your role in {actor.team} is {actor.role}, which may not {ability.wording}.")
+        why = f"Your role in {actor.team} is {actor.role}, which may not {ability.wording}."
+        raise PermissionDenied(f"{why} An owner of the team can change it.")
 
 
 def may_start_team(user: User) -> bool:
