@@ -3,8 +3,6 @@ BIN := .venv/bin
 READY := .venv/installed
 # mypy and makemigrations load the settings, which must not touch a real installation.
 SCRATCH := JUDGE_REGISTRY_HOME=.venv/scratch DATABASE_URL=
-# Many tests wait for a server or a browser, so even two cores keep three busy.
-TEST_PROCESSES ?= 3
 
 .PHONY: demo run test test-all lint bench pins
 
@@ -15,7 +13,7 @@ run: $(READY)
 	@$(BIN)/judge-registry serve $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses $(TEST_PROCESSES) --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 6 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # With the slow tests, which need Redis, nginx and, for some, DATABASE_URL.
 test-all: $(READY)

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 from django.test import Client, TransactionTestCase
 from rest_framework.test import APIClient
 
@@ -16,6 +17,11 @@ from tests.database import run_jobs_at_once, way_to_empty
 from tests.people import add_member, start_team
 
 _LONG = ("tests/site/", "tests/access/", "tests/runs/test_workers", "tests/operating/", "tests/browser/")
+
+
+def pytest_xdist_auto_num_workers():
+    # Many tests wait for a server or a browser.
+    return os.cpu_count() + 1
 
 
 def pytest_collection_modifyitems(items):
@@ -31,6 +37,7 @@ def pytest_collection_finish():
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
+        call_command("migrate", fake=True, verbosity=0)
         empty = way_to_empty()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(TransactionTestCase, "_fixture_teardown", empty)

@@ -59,7 +59,7 @@ class Caller:
             self.session = browser.cookies
             self.headers = {"Authorization": f"Bearer {create_token(member, 'tests')[1]}"}
 
-    def call(self, client, method, address, data):
+    def call(self, client, method, address, data, last_event):
         """The response, its text, and what it changed beyond the record of a reading. All of that is then undone."""
         if in_api := address.startswith("/api/v1/"):
             options = {"headers": self.headers, "content_type": "application/json"}
@@ -73,11 +73,10 @@ class Caller:
             tables.update(_WRITE.findall(sql[:100]))
             return execute(sql, *arguments)
 
-        last = Event.objects.latest("id").pk
         with transaction.atomic(), connection.execute_wrapper(watch):
             response = getattr(client, method)(address, None if method == "get" else data, **options)
             text = response.getvalue().decode(errors="replace")
-            later = Event.objects.filter(pk__gt=last).exclude(kind="exposure.recorded")
+            later = Event.objects.filter(pk__gt=last_event).exclude(kind="exposure.recorded")
             kinds = set(later.values_list("kind", flat=True)) if "registry_event" in tables else set()
             transaction.set_rollback(True)
         return response, text, (tables - _BOOKKEEPING - _RECORD_OF_READING) | kinds
@@ -118,11 +117,12 @@ def _wrong_status(route, who, allowed, response):
 
 def _faults(client, route, ours, theirs, callers):
     address, data = _address(route, ours, ours), route.data(ours)
+    last_event = Event.objects.latest("id").pk
     # A page's function takes any method, so the owner tries the one that isn't listed too.
     unlisted = [] if route.name.startswith("api-") else sorted({"get", "post"} - route.methods.keys())
     for caller in callers:
         for method in [*route.methods, *unlisted * (caller.who == "owner")]:
-            response, text, changed = caller.call(client, method, address, data)
+            response, text, changed = caller.call(client, method, address, data, last_event)
             allowed, said = route.methods.get(method), f"{method.upper()} {route.name} as {caller.who}"
             if allowed is not None and _wrong_status(route, caller.who, allowed, response):
                 yield f"{said} answers {response.status_code}"
@@ -134,7 +134,7 @@ def _faults(client, route, ours, theirs, callers):
                 yield f"{said} shows a note or a judge's reasoning"
     if (crossed := _address(route, ours, theirs)) != address and not route.secret_address:
         for method in route.methods:
-            response, text, changed = callers[0].call(client, method, crossed, data)
+            response, text, changed = callers[0].call(client, method, crossed, data, last_event)
             if (
                 changed
                 or theirs.private in text

@@ -1,4 +1,4 @@
-"""A new database is made from the models, and the tests' own by the migrations. They must not differ."""
+"""A new database is made from the models, and an old one upgraded by the migrations. They must not differ."""
 
 import inspect
 import json
@@ -28,13 +28,18 @@ def schema():
     return found
 
 
-def test_it_has_the_tables_keys_and_triggers_of_a_migrated_one(db):
+def schema_after(making):
     with installation() as place:
-        made = place.python(
-            f"import json; from calibration.site.database import upgrade; upgrade()\n"
-            f"{inspect.getsource(schema)}\nprint(json.dumps(schema()))"
+        return json.loads(
+            place.python(f"import json; {making}\n{inspect.getsource(schema)}\nprint(json.dumps(schema()))")
         )
-    new, migrated = json.loads(made), schema()
+
+
+def test_it_has_the_tables_keys_and_triggers_of_a_migrated_one():
+    new = schema_after("from calibration.site.database import upgrade; upgrade()")
+    migrated = schema_after(
+        "from django.core.management import call_command as run; run('migrate', verbosity=0); run('createcachetable')"
+    )
     assert new.keys() == migrated.keys()
     # Django's migration gives this table, which nothing here uses, a wider id than Django's model does.
     del new["auth_group_permissions"]
