@@ -8,7 +8,7 @@ from tempfile import NamedTemporaryFile
 
 import orjson
 
-from bench.imports import labelled_csv
+from bench.imports import ROUNDS, labelled_csv
 from bench.measurement import Measurement, timed
 from bench.server import Bench, bench_server
 
@@ -70,14 +70,18 @@ def _send(bench: Bench, body: bytes) -> float:
     return timed(send)
 
 
-def run() -> Iterator[Measurement]:
-    bodies = _bodies()
+def _round(bodies: list[bytes]) -> tuple[float, float]:
     with bench_server() as bench, NamedTemporaryFile() as file:
         bench.python(_APPROVE)
         seconds = median(_send(bench, body) for body in bodies)
         file.write(b"\n".join(bodies))
         file.flush()
-        floor = float(bench.python(_FLOOR.format(path=file.name)))
+        return seconds, float(bench.python(_FLOOR.format(path=file.name)))
+
+
+def run() -> Iterator[Measurement]:
+    bodies = _bodies()
+    seconds, floor = map(min, zip(*(_round(bodies) for _ in range(ROUNDS)), strict=True))
     yield Measurement(
         f"ingest {BATCH:,} verdicts a request",
         f"{seconds * 1000:.0f} ms, {seconds / floor:.2f} x the floor of {floor * 1000:.0f} ms "

@@ -48,9 +48,15 @@ class Audited(NamedTuple):
     judge: Judge
     version: JudgeVersion
     standing: Standing
-    rates: list[display.Line]
-    record_page: str
     concerns: list[Concern]
+
+    @property
+    def rates(self) -> list[display.Line]:
+        return rates_of(self.standing.record)
+
+    @property
+    def record_page(self) -> str:
+        return _page(self.judge, self.standing.record.calibration.number) if self.standing.record else ""
 
 
 def judges_of(teams: Iterable[Team]) -> QuerySet[Judge]:
@@ -76,14 +82,7 @@ def overview(judges: Sequence[Judge], readers: Iterable[Membership] = ()) -> lis
         )
     past = Past(judges, [each.record for each in standings if each.record])
     return [
-        Audited(
-            version.judge,
-            version,
-            standing,
-            rates_of(standing.record),
-            _page(version.judge, standing.record.calibration.number) if standing.record else "",
-            past.concerns(version.judge, standing.record),
-        )
+        Audited(version.judge, version, standing, past.concerns(version.judge, standing.record))
         for version, standing in zip(versions, standings, strict=True)
     ]
 

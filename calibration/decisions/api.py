@@ -1,9 +1,10 @@
 from typing import Any
 
 import django_filters
+import orjson
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_serializer
-from rest_framework import mixins, serializers
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -251,7 +252,7 @@ class GateAnswerFilter(django_filters.FilterSet):
     release = django_filters.CharFilter()
 
 
-class GateAnswers(mixins.ListModelMixin, TeamEndpoint):
+class GateAnswers(TeamEndpoint):
     """What the gate has answered, newest first."""
 
     model = GateAnswer
@@ -261,5 +262,7 @@ class GateAnswers(mixins.ListModelMixin, TeamEndpoint):
     def rows(self) -> QuerySet:
         return GateAnswer.objects.filter(judge__project=self.project).order_by("-id")
 
-    def prepare(self, rows: Any) -> Any:
-        return [row.answer for row in rows]
+    def list(self, request: Request, **address: Any) -> Response:
+        # Each is stored just as it was given.
+        bodies = self.paginate_queryset(self.filter_queryset(self.rows()).values_list("body", flat=True))
+        return self.get_paginated_response([orjson.loads(body) for body in bodies or ()])

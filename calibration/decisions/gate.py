@@ -14,6 +14,7 @@ from django.utils import timezone
 from calibration.decisions.models import GateAnswer, GateSeal
 from calibration.decisions.standing import Case, Standing, State, live_versions
 from calibration.runs.judge_files import JudgeFile
+from registry.history.bulk import insert_columns, moment
 from registry.history.canonical import canonical, sha256
 from registry.history.chain import lock_team, record
 from registry.history.checkpoints import checkpoint
@@ -88,17 +89,16 @@ def _log(
         "checkpoint": checkpoint(actor.team),
     }
     answers: list[dict[str, Any]] = [_answer(question, *each) | shared for each in found]
-    GateAnswer.objects.bulk_create(
-        GateAnswer(
-            caller=actor,
-            judge=judge,
-            at=now,
-            trusted=answer["trusted"],
+    with transaction.atomic():
+        insert_columns(
+            GateAnswer,
+            caller_id=actor.pk,
+            judge_id=[answer["judge_id"] for answer in answers],
+            at=moment(now),
+            trusted=[answer["trusted"] for answer in answers],
             release=question.release,
-            body=canonical(answer),
+            body=[canonical(answer) for answer in answers],
         )
-        for (judge, _, _), answer in zip(found, answers, strict=True)
-    )
     return answers
 
 

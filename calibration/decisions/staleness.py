@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from django.utils.dateformat import format as format_date
-
 from calibration.bars.models import BarVersion
 from calibration.decisions.models import Fact
 from calibration.records.models import DISAGREEMENTS, Record
@@ -24,7 +22,8 @@ def day(moment: datetime) -> str:
 
 def spoken(when: datetime | str) -> str:
     """A day as the pages write it."""
-    return format_date(datetime.fromisoformat(when) if isinstance(when, str) else when, "j M Y")
+    moment = datetime.fromisoformat(when) if isinstance(when, str) else when
+    return f"{moment.day} {moment:%b %Y}"
 
 
 def served_models(record: Record) -> set[str]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db import models
@@ -11,7 +12,7 @@ from django.utils import timezone
 from calibration.decisions.models import Decision, Fact
 from calibration.decisions.shelf import Shelf
 from calibration.decisions.staleness import day, doubts_from_facts, doubts_from_records, missed_deadlines, spoken
-from calibration.probes.models import ProbeResult
+from calibration.probes.models import ProbeKind, ProbeResult
 from calibration.records.models import OUTCOMES, Record
 from calibration.stats.bars import MISSED, USES
 from registry.history.bulk import among
@@ -19,6 +20,7 @@ from registry.history.chain import subject_key
 from registry.history.models import Event
 from registry.judges.models import Judge, JudgeVersion
 
+_PROBES = frozenset(ProbeKind.values)
 JUDGES_PER_PAGE = 20
 """In a list that works out each one's standing."""
 
@@ -62,7 +64,7 @@ class Case:
         )
         for pk, judge, fingerprint in alike.values_list("pk", "judge", "fingerprint"):
             self._twins[judge, fingerprint].append(pk)
-        ids = among([pk for twins in self._twins.values() for pk in twins])
+        self._ids = ids = among([pk for twins in self._twins.values() for pk in twins])
         self.decisions: defaultdict[int, list[Decision]] = defaultdict(list)
         decisions = Decision.objects.filter(judge_version__in=ids, **until).select_related("event__actor")
         for decision in decisions.defer("event__body").order_by("id"):
@@ -73,9 +75,13 @@ class Case:
         self._facts: defaultdict[int | None, list[Fact]] = defaultdict(list)
         for fact in facts.select_related("event").defer("event__body").order_by("id"):
             self._facts[fact.judge_id].append(fact)
-        caught = ProbeResult.objects.filter(state=MISSED, probe__record__calibration__judge_version__in=ids, **until)
-        columns = ("probe__record__calibration__judge_version", "probe__kind", "event", "pk")
-        self._caught = list(caught.order_by("id").values_list(*columns))
+
+    @cached_property
+    def _caught(self) -> list[tuple[int, str, int, int]]:
+        """Each probe that found a fault: its judge version, its kind, and its result's event and id."""
+        version = "probe__record__calibration__judge_version"
+        caught = ProbeResult.objects.filter(state=MISSED, **{f"{version}__in": self._ids}, **self._until)
+        return list(caught.order_by("id").values_list(version, "probe__kind", "event", "pk"))
 
     def _likely_records(self, version: JudgeVersion) -> Iterator[int]:
         """Its last record, those that its last decisions rest on, and what came after those."""
@@ -159,10 +165,9 @@ class Case:
 
     def _catches(self, version: JudgeVersion, decision: Decision) -> list[str]:
         """Probes that its bar requires, and that have caught the judge since the decision."""
-        twins = self._twins[identity(version)]
-        for caught, kind, event, pk in self._caught:
-            since = caught in twins and event > decision.event_id
-            if since and any(each["requirement"] == kind for each in decision.review["conditions"]):
+        required = {each["requirement"] for each in decision.review["conditions"]} & _PROBES
+        for caught, kind, event, pk in self._caught if required else ():
+            if caught in self._twins[identity(version)] and kind in required and event > decision.event_id:
                 return [f"A probe that its bar requires has caught it. {ProbeResult.objects.get(pk=pk).finding}"]
         return []
 

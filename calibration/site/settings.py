@@ -128,7 +128,11 @@ DATABASES: dict[str, dict[str, Any]] = {
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST",
+        # The cache and the log hold a few batches of rows, so that an index's pages aren't written again for each.
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST; "
+            "PRAGMA cache_size=-8000; PRAGMA wal_autocheckpoint=4000"
+        ),
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
     }

@@ -28,6 +28,7 @@ TOO_DEEP = f"a value is nested more than {DEEPEST_NESTING} levels deep. Flatten 
 
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _LONGEST_NUMBER = 100
+_KEPT = (str, list, dict)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LIST_OPENING = re.compile(r'\s*\[\s*["{\]]')
 
@@ -58,8 +59,8 @@ def number_text(number: float) -> str:
 
 def from_json(value: Any) -> Cell:
     """The cell for a parsed JSON value. Null and NaN are empty."""
-    value = _storable(value, depth=0)
-    if isinstance(value, str | list | dict):
+    value = _storable(value, 0)
+    if isinstance(value, _KEPT):
         return value
     if isinstance(value, bool):
         return "true" if value else "false"
@@ -95,8 +96,8 @@ def _storable(value: Any, depth: int) -> Any:
     if isinstance(value, str):
         if len(value) > LONGEST_CELL:
             raise TableError(TOO_LONG)
-        return encodable(value)
-    if isinstance(value, list | dict) and depth >= DEEPEST_NESTING:
+        return value if value.isascii() else encodable(value)
+    if depth >= DEEPEST_NESTING and isinstance(value, list | dict):
         raise TableError(TOO_DEEP)
     if isinstance(value, list):
         return [_storable(part, depth + 1) for part in value]

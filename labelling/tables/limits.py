@@ -18,4 +18,4 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 def is_plain(name: str) -> bool:
     """Whether an id or a name fits a plain database column."""
-    return len(name) <= LONGEST_NAME and not _CONTROL.search(name)
+    return len(name) <= LONGEST_NAME and (name.isprintable() or not _CONTROL.search(name))

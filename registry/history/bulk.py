@@ -1,7 +1,7 @@
 """Inserting many rows at once, several times faster than the ORM can."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from datetime import datetime
 from itertools import chain, count, repeat
 from typing import Any, TypeVar
 
@@ -48,6 +48,11 @@ def rows_of(columns: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
     return zip(*(values if isinstance(values, list) else repeat(values) for values in columns), strict=False)
 
 
+def moment(at: datetime) -> str:
+    """A time in UTC, as a column's value. Django's connections are in UTC, and it stores no zone in SQLite."""
+    return at.isoformat(" ").removesuffix("+00:00")
+
+
 def insert_columns(model: type[models.Model], **columns: Any) -> None:
     """Insert rows given by column: a list holds a value for each row, anything else is the value of all."""
     if not row_count(columns):
@@ -84,16 +89,20 @@ def _insert_into_sqlite(cursor: Any, target: str, columns: list[Any]) -> None:
     lists = [values for values in columns if isinstance(values, list)]
     shared = [value for value in columns if not isinstance(value, list)]
 
-    @cache
     def statement(size: int) -> str:
         once, each = count(1), count(len(shared) + 1, size)
         firsts = [(next(each), 1) if isinstance(values, list) else (next(once), 0) for values in columns]
         rows = (",".join(f"?{first + step * row}" for first, step in firsts) for row in range(size))
         return f"INSERT INTO {target} VALUES ({'),('.join(rows)})"
 
-    for start in range(0, len(lists[0]), _ROWS_PER_STATEMENT):
-        parts = [values[start : start + _ROWS_PER_STATEMENT] for values in lists]
-        cursor.executemany(statement(len(parts[0])), [[*shared, *chain.from_iterable(parts)]])
+    def parameters(start: int) -> list[Any]:
+        return [*shared, *chain.from_iterable(values[start : start + _ROWS_PER_STATEMENT] for values in lists)]
+
+    rest = len(lists[0]) % _ROWS_PER_STATEMENT
+    if whole := len(lists[0]) - rest:
+        cursor.executemany(statement(_ROWS_PER_STATEMENT), map(parameters, range(0, whole, _ROWS_PER_STATEMENT)))
+    if rest:
+        cursor.executemany(statement(rest), [parameters(whole)])
 
 
 def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:

@@ -1,6 +1,7 @@
 """Checking what a sender says of one row. By hand, since a serializer costs more than storing the row does."""
 
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.utils import timezone
@@ -8,7 +9,7 @@ from django.utils import timezone
 from labelling.queue.answers import checked_note
 from labelling.tables.cells import from_json, is_blank
 from labelling.tables.errors import TableError, quoted
-from labelling.tables.limits import PLAIN_NAME, is_plain
+from labelling.tables.limits import LONGEST_CELL, PLAIN_NAME, is_plain
 from labelling.tables.words import Vocabulary, is_outcome, read_confidence
 from registry.errors import Refused
 from registry.history.canonical import canonical_bytes, sha256
@@ -111,11 +112,17 @@ def checked_item(item: Any) -> dict[str, Any]:
     if not isinstance(item, dict):
         raise Refused('Give the item as named fields, such as {"question": "…", "answer": "…"}.', "item")
     fields: Any = _storable(item, "item")
-    if not all(name and name == name.strip() and is_plain(name) for name in fields):
+    if not _are_field_names(tuple(fields)):
         raise Refused(f"A field's name has {PLAIN_NAME}, and no space around it.", "item")
     if all(map(is_blank, fields.values())):
         raise Refused("The item has no text.", "item")
     return fields
+
+
+@lru_cache(maxsize=1)
+def _are_field_names(names: tuple[str, ...]) -> bool:
+    """The rows of a batch mostly have the same."""
+    return all(name and name == name.strip() and is_plain(name) for name in names)
 
 
 def checked_slices(slices: Any) -> dict[str, str]:
@@ -168,6 +175,8 @@ def _storable(value: Any, field: str) -> Any:
 def _text(row: dict[str, Any], field: str) -> str:
     if (value := row.get(field)) is None:
         return ""
+    if type(value) is str and value.isascii() and len(value) <= LONGEST_CELL:
+        return value.strip()
     if isinstance(value, list | dict):
         raise Refused("Give a text, not a list or an object.", field)
     return _storable(value, field).strip()

@@ -29,8 +29,9 @@ class Router:
         if not self.scope:
             return ""
         covered = self.scope["slices"]
-        if any(value not in covered.get(name, ()) for name, value in self.all_slices(fields, slices).items()):
-            return Route.OUT_OF_SCOPE.value
+        for name, value in self.all_slices(fields, slices).items():
+            if value not in covered.get(name, ()):
+                return Route.OUT_OF_SCOPE.value
         if not _reaches(answer.confidence, self.scope["threshold"]):
             return Route.LOW_CONFIDENCE.value
         return Route.SAFETY.value if self.scope["person_checks"] else ""

@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Any
 
 import orjson
-from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
@@ -19,16 +18,14 @@ from registry.judges.models import JudgeVersion
 
 
 def insert_rows(version: JudgeVersion, rows: list[Sent], **more: Any) -> None:
-    adapt = connection.ops.adapt_datetimefield_value
-    times = {at: adapt(at) for at in {row.at for row in rows}}
     answers = answer_columns([row.answer for row in rows])
     del answers["score"]
     bulk.insert_columns(
         ProductionRow,
         judge_id=version.judge_id,
         version_id=version.pk,
-        received=adapt(timezone.now()),
-        at=[times[row.at] for row in rows],
+        received=bulk.moment(timezone.now()),
+        at=[bulk.moment(row.at) for row in rows],
         content=[orjson.dumps(row.fields).decode() for row in rows],
         slices_json=[canonical(row.slices) if row.slices else "" for row in rows],
         reasoning_json=[row.reasoning and canonical(row.reasoning) for row in rows],
