@@ -1,6 +1,7 @@
 """The four scales, and how a written word maps to a place on one. No Django here."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -101,6 +102,9 @@ class Scale:
     def read(self, word: str) -> str | None:
         """The label that a word stands for, or None where it is off the scale."""
         folded = fold(word).replace("\u2212", "-")
+        if folded not in self._words:
+            # As in "Pass.", or a word typed in full-width letters.
+            folded = unicodedata.normalize("NFKC", folded).removesuffix(".")
         if folded not in self._words and (number := _WHOLE_NUMBER.fullmatch(folded)):
             folded = str(int(number[1]))
         return self._words.get(folded)

@@ -6,6 +6,7 @@ import pytest
 from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
 from labelling.tables.reader import TableError
 from registry.judges.outcomes import Answer, Outcome
+from registry.rubrics.scales import Scale
 from tests.tables.files import jsonl, read, xlsx
 
 HUMAN = (RaterColumns("ana", "human"),)
@@ -164,3 +165,18 @@ def test_confidences():
     rows, report = read("v;c\n" + "".join(f"pass;{c}\n" for c in ["0,8", "7 %", "85", "High", "", "4", "-1"]), mapping)
     assert [row.verdicts[0].answer.confidence for row in rows] == [0.8, 0.07, 0.85, "high", None]
     assert [problem.row for problem in report.problems] == [7, 8]
+
+
+@pytest.mark.parametrize(
+    ("spec", "word", "label"),
+    [
+        ("pass-fail", "Pass.", "pass"),
+        ("pass-fail", "ｆａｉｌ", "fail"),
+        ("pass-fail", "pass...", None),
+        ("1-5", "４.", "4"),
+        ("1-5", "4.5", None),
+        ("etc.,other", "etc.", "etc."),
+    ],
+)
+def test_a_full_stop_or_full_width_letters_leave_a_label_the_same(spec, word, label):
+    assert Scale.parse(spec).read(word) == label
