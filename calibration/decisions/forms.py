@@ -37,7 +37,7 @@ class GrantForm(PageForm):
         rows=2,
         label="What always goes to a person",
         max_length=LONGEST_REASON,
-        help_text="“Cannot judge”, and rows outside the slices below, always do.",
+        help_text="“Cannot judge”, and rows outside the slices that it covers, always do.",
     )
 
     def __init__(self, data: Any, record: Record, kind: str) -> None:

@@ -69,7 +69,7 @@ def write(headers: list[str], batches: Iterable[list[list[Any]]]) -> Iterable[by
     parts: dict[str, Iterable[bytes]] = {name: [(_DECLARATION + xml).encode()] for name, xml in _PARTS.items()}
     parts["xl/worksheets/sheet1.xml"] = _sheet(headers, batches)
     files = [(name, timezone.now(), S_IFREG | 0o600, ZIP_32, pieces) for name, pieces in parts.items()]
-    # ISA-L deflates five times as fast as zlib at its quickest, and `zipfile` takes no other compressor.
+    # ISA-L deflates three times as fast as zlib at its quickest, and `zipfile` takes no other compressor.
     deflate: Any = partial(isal_zlib.compressobj, 1, wbits=-isal_zlib.MAX_WBITS)
     return stream_zip(files, get_compressobj=deflate, extended_timestamps=False)
 
