@@ -1251,6 +1251,7 @@ class Migration(migrations.Migration):
                 ),
                 ("next_look", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("next_drift_check", models.DateTimeField(default=django.utils.timezone.now)),
+                ("next_sweep", models.DateTimeField(default=django.utils.timezone.now)),
                 ("next_audit", models.DateTimeField(null=True)),
                 (
                     "judge",

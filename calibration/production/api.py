@@ -51,7 +51,7 @@ class InProduction(OfJudge):
         return self.judge_version(dict(asked.validated_data))
 
     def target(self, data: dict[str, Any]) -> Set:
-        return one_of(self.project.sets.filter(audit=None), "set", slug=data.pop("set"))
+        return one_of(self.project.sets.all(), "set", slug=data.pop("set"))
 
 
 @extend_schema_serializer(many=False)

@@ -18,6 +18,7 @@ from labelling.items.matching import match_items
 from labelling.sets.adding import Addition
 from labelling.sets.models import Entry, Sample, Set
 from labelling.sets.placement import Wanted, place_rows
+from labelling.sets.services import require_open
 from labelling.tables.mapping import Mapping
 from labelling.tables.rows import Report, Row
 from registry.errors import Refused
@@ -68,6 +69,7 @@ def copy_rows(
         if row.judge.rubric_id != target.rubric_id or target.archived:
             raise Refused(f"Choose a set on the judge's rubric, {row.judge.rubric}, that is not archived.", "set")
     target.refresh_from_db()
+    require_open(target, "a chosen row", "set")
     given = [_table_row(row) for row in rows]
     distinct = _placed(target, list({each.fingerprint: each for each in given}.values()), split)
     names = dict.fromkeys(name for row in rows for name in row.fields)

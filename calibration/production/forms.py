@@ -20,7 +20,7 @@ def bounded(name: str, label: str, **options: Any) -> forms.IntegerField:
 
 def set_field(judge: Judge) -> forms.ModelChoiceField:
     """Audit samples take no other rows. The set of the judge's last calibration comes ready chosen."""
-    sets = judge.rubric.sets.filter(archived=False, audit=None)
+    sets = judge.rubric.sets.filter(archived=False, closed=False)
     last = judge.calibrations.filter(set_version__set__in=sets).order_by("id").values_list("set_version__set").last()
     hint = "" if last or sets.exists() else "Its rubric has no set yet. Create one under Sets first."
     return forms.ModelChoiceField(

@@ -309,6 +309,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "closed",
+                    models.BooleanField(
+                        default=False, help_text="It is an audit's random sample, so its rows stay as drawn."
+                    ),
+                ),
+                (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="%(class)ss", to="registry.project"

@@ -18,6 +18,7 @@ class Set(InProject):
         RubricVersion, models.PROTECT, related_name="+", help_text="The wording that its labels are given under."
     )
     fields = models.JSONField(default=list, help_text="The names of its items' fields, in the order of showing.")
+    closed = models.BooleanField(default=False, help_text="It is an audit's random sample, so its rows stay as drawn.")
 
 
 class Sampling(models.TextChoices):

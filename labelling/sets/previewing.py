@@ -15,7 +15,7 @@ from labelling.labels.raters import imported_raters
 from labelling.sets.discretion import WITHHELD, Comparer
 from labelling.sets.models import Entry, Set
 from labelling.sets.placement import Wanted, place_rows
-from labelling.sets.services import wording_for
+from labelling.sets.services import require_open, wording_for
 from labelling.tables.mapping import Mapping
 from labelling.tables.rows import Report, Row
 from registry.history import bulk
@@ -110,6 +110,8 @@ class Preview:
                 self.updates[details].append(stored[item.id][0])
             fingerprint = self.unchanged[place].fingerprint if place in self.unchanged else row.fingerprint
             wanted.append(Wanted(fingerprint, item and item.id, row.group, row.split))
+        if target and self.new_entries:
+            require_open(target, "a new row")
         self.places, conflicts = place_rows(target.rubric if target else None, wanted)
         # An audit may have drawn a text since it was placed here, which doesn't move it.
         splits = dict(target.entries.values_list("item", "split")) if target and conflicts and stored else {}

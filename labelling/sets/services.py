@@ -27,6 +27,15 @@ def create_set(actor: Membership, rubric: Rubric, name: str) -> Set:
     return created
 
 
+def require_open(target: Set, change: str, field: str | None = None) -> None:
+    if target.closed:
+        raise Refused(
+            f"{target} is a random sample of production, which {change} would spoil. "
+            "Use another set, or draw another audit sample.",
+            field,
+        )
+
+
 def has_labels(target: Set) -> bool:
     return target.entries.exclude(state=State.UNLABELLED).exists()
 

@@ -11,6 +11,7 @@ from labelling.exposure.door import judged_origins
 from labelling.items.splits import SEALED, Split
 from labelling.sets.models import Entry, FrozenRow, Set
 from labelling.sets.placement import ties
+from labelling.sets.services import require_open
 from registry.errors import Refused
 from registry.history.bulk import in_batches
 from registry.history.canonical import sha256
@@ -100,6 +101,7 @@ class Bundles:
 def move_rows(actor: Membership, target: Set, entries: Collection[Entry], split: str) -> int:
     """Returns how many rows moved, with those tied to them."""
     require(actor, Can.EDIT, target.project)
+    require_open(target, "moving its rows")
     if split not in Split.values:
         raise Refused(f"Choose a split: {', '.join(Split.values)}.", "split")
     ids, bundles = {entry.pk for entry in entries if entry.set_id == target.pk}, Bundles(target)
@@ -123,6 +125,7 @@ def move_rows(actor: Membership, target: Set, entries: Collection[Entry], split:
 
 def start_draw(actor: Membership, target: Set, split: str, share: int, seed: int, by_slice: str = "") -> Job:
     require(actor, Can.EDIT, target.project)
+    require_open(target, "moving its rows")
     if split not in SEALED:
         raise Refused("A draw fills the held-out or the audit split.", "split")
     if not 1 <= share <= 99:
@@ -168,11 +171,12 @@ def draw(actor: Membership, bundles: Bundles, split: str, share: int, seed: int,
 
 
 def _move(change: Change, bundles: Sequence[Bundle], split: str) -> int:
-    ids = [row.pk for bundle in bundles for row in bundle.rows if row.split != split]
+    ids, moved = [row.pk for bundle in bundles for row in bundle.rows if row.split != split], 0
     for batch in in_batches(ids):
         entries = Entry.objects.filter(pk__in=batch)
         if split not in SEALED:
             # Leaving a sealed split is a reveal, and moving back doesn't undo it.
             entries.filter(split__in=SEALED, revealed=None).update(revealed=change.event_id)
-        entries.update(split=str(split))
-    return len(ids)
+        # A random sample keeps its rows, wherever their twins go.
+        moved += entries.exclude(set__closed=True, split=Split.AUDIT).update(split=str(split))
+    return moved

@@ -9,6 +9,7 @@ from calibration.production.models import Audit, ProductionRow, Stream
 from calibration.production.upkeep import look_after_streams
 from labelling.queue.claiming import next_task
 from labelling.queue.planning import plan_labelling
+from labelling.sets.splitting import move_rows
 from tests.making import api_path, import_rows
 from tests.production.making import approved_judge, label_all, sent
 
@@ -135,3 +136,27 @@ def test_an_erased_row_does_not_hold_an_audit_up(transactional_db, live, sender,
     client.post(api_path(project, "erasures"), {"row": target.entries.latest("id").pk, "reason": "Asked"})
     assert label_all(labeller, target) == 9
     assert is_labelled(target) and client.get(f"{live.audits}1/").json()["rate"]["labels"] == 9
+
+
+def test_a_sample_takes_labels_but_no_other_row_and_loses_none(live, sender, api, owner, project):
+    client = api(owner)
+    sender.post(live.rows, {"rows": sent(10)})
+    target = released(client, live)
+    drawn, own = target.entries.earliest("id"), api_path(project, "sets", target.slug)
+    case = {"item": {"answer": "Chosen"}, "verdict": "pass", "label": "fail", "why": "No."}
+    upload = {"set": target.slug, "rows": [case["item"]], "mapping": {"fields": ["answer"]}}
+    for address, body in (
+        (f"{own}rows/", {"content": case["item"]}),
+        (api_path(project, "imports"), upload),
+        (f"{live.flags}accept/", {"flags": [sender.post(live.flags, case).json()["id"]], "set": target.slug}),
+        (f"{own}rows/draw/", {"split": "held-out", "share": 50, "seed": 1}),
+    ):
+        reply = client.post(address, body)
+        assert (reply.status_code, "is a random sample" in reply.text) == (400, True), reply.text
+    import_rows(owner, target, [drawn.item.private | {"label": "pass"}])
+    import_rows(owner, live.set, [drawn.item.private])
+    move_rows(owner, live.set, [live.set.entries.latest("id")], "development")
+    moving = client.post(f"{own}rows/move/", {"rows": [drawn.pk], "split": "development"})
+    assert "is a random sample" in moving.text
+    assert list(target.entries.values_list("split", flat=True)) == ["audit"] * 10
+    assert target.entries.get(reference="pass") == target.entries.exclude(revealed=None).get() == drawn

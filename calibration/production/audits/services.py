@@ -96,6 +96,8 @@ def release(actor: Membership, audit: Audit, mask: bool = False) -> Set:
             row.draw.entry = entry
         Draw.objects.bulk_update([row.draw for row in rows], ["entry"])
         _keep_untuned(target)
+        target.closed = True
+        target.save(update_fields=["closed"])
         audit.state = Audit.State.LABELLING.value
         audit.save()
         change.about(target, audit=audit.number, edited=sum(row.edited for row in rows))
