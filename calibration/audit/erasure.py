@@ -20,6 +20,7 @@ from registry.jobs.models import Job
 from registry.jobs.services import cancel_jobs, start_job
 from registry.subjects import parts
 from registry.teams.access import require
+from registry.teams.encryption import keyed_digest
 from registry.teams.models import Membership, Project, Team
 from registry.teams.roles import Can
 
@@ -38,6 +39,7 @@ def erase_item(actor: Membership, item: Item, reason: str) -> Erasure:
         items = list(project.items.filter(origin__in=among(origins)).values_list("pk", flat=True))
         if not (erased := _erase_evidence(items)):
             raise Refused("This item has no text left to erase.")
+        _key_fingerprints(project, erased.get("item", []))
         _erase_working_state(project, items)
         for subject in parts("erasing"):
             subject.erase(origins, project)
@@ -90,6 +92,13 @@ def _erase_evidence(items: list[int]) -> dict[str, list[int]]:
             rows.filter(pk__in=among(list(ids))).update(content=None, salt=None)
             erased[str(model._meta.model_name)] = sorted(ids)
     return erased
+
+
+def _key_fingerprints(project: Project, items: list[int]) -> None:
+    """They stay, so that a repeated import doesn't bring the text back, and must not confirm a guess at it."""
+    keyed, erased = keyed_digest(project.pk), Item._base_manager.filter(pk__in=among(items))
+    for plain in set(erased.values_list("fingerprint", flat=True)):
+        erased.filter(fingerprint=plain).update(fingerprint=keyed(plain))
 
 
 def _sharing_a_note(causes: set[int]) -> set[int]:

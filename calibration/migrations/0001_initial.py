@@ -658,7 +658,10 @@ class Migration(migrations.Migration):
                         blank=True, help_text="The item's fields, in the sender's order. Empty once erased."
                     ),
                 ),
-                ("fingerprint", models.CharField(blank=True, help_text="Of the text as it was sent.", max_length=64)),
+                (
+                    "fingerprint",
+                    models.CharField(blank=True, help_text="Keyed, and of the text as it was sent.", max_length=64),
+                ),
                 ("slices_json", models.TextField(blank=True)),
                 ("outcome", models.CharField(max_length=20)),
                 ("value", models.CharField(blank=True, max_length=60)),

@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from calibration.production.flags.raising import gist_of
 from calibration.production.models import WAITING, Copy, ProductionRow, Sighting
 from calibration.production.private import masked, taken_out, without
 from calibration.production.rows.checking import checked_item, checked_slices
@@ -46,7 +47,8 @@ def edit_row(actor: Membership, row: ProductionRow, item: Any = None, slices: An
         row.reasoning_json, row.as_sent, row.edited = "", "", True
         row.save(update_fields=["content", "slices_json", "reasoning_json", "as_sent", "edited"])
         for pk, why, reply in row.flags.values_list("pk", "why", "reply"):
-            row.flags.filter(pk=pk).update(why=without(gone, why), reply=without(gone, reply))
+            why = without(gone, why)
+            row.flags.filter(pk=pk).update(why=why, gist=gist_of(why), reply=without(gone, reply))
     return gone
 
 

@@ -14,6 +14,7 @@ from registry.history.chain import record
 from registry.jobs.services import cancel_jobs, start_job
 from registry.judges.outcomes import Outcome
 from registry.teams.access import require
+from registry.teams.encryption import keyed_digest
 from registry.teams.models import Membership, Project
 from registry.teams.roles import Can
 
@@ -30,6 +31,7 @@ def erase(item_origins: Collection[int], project: Project) -> int:
     origins = among(sorted(item_origins))
     copies = Copy.objects.filter(rubric__project=project, entry__item__origin__in=origins)
     merged = Flag.objects.filter(judge__project=project, merged_into__entry__item__origin__in=origins)
+    # Once erased, an item has the fingerprint that rows with its text have.
     items = project.items.filter(origin__in=origins)
     named = ((items, "fingerprint"), (copies, "fingerprint"), (merged, "row__fingerprint"))
     texts = [text for found, column in named for text in found.values_list(column, flat=True)]
@@ -47,12 +49,17 @@ def erase_row(actor: Membership, row: ProductionRow) -> int:
             raise Refused("This row has no text left to erase.")
         copied = Q(pk__in=Copy.objects.filter(rubric__project=project, fingerprint=text).values("entry"))
         # By origin, since an item keeps the text that a correction replaced.
-        alike = Q(item__origin__in=project.items.filter(fingerprint=text, content__isnull=False).values("origin"))
+        alike = Q(item__origin__in=_origins_holding(project, text))
         if entry := Entry.objects.filter(copied | alike, set__project=project).first():
             raise Refused(f"This text is {entry.item} of the set {entry.set}. Erase it there, and it goes here too.")
         change.about(row.judge, rows=(erased := _erase_texts(project, [text])))
         start_job(actor, SCRUB_JOB, change.event_id, project, "Clearing erased text from the database's files")
     return erased
+
+
+def _origins_holding(project: Project, fingerprint: str) -> list[int]:
+    keyed, items = keyed_digest(project.pk), project.items.exclude(content=None).values_list("origin", "fingerprint")
+    return [origin for origin, plain in items.iterator() if keyed(plain) == fingerprint]
 
 
 def _erase_texts(project: Project, fingerprints: list[str]) -> int:

@@ -61,7 +61,7 @@ class ProductionRow(models.Model):
     at = models.DateTimeField()
     received = models.DateTimeField()
     content = models.TextField(blank=True, help_text="The item's fields, in the sender's order. Empty once erased.")
-    fingerprint = models.CharField(max_length=64, blank=True, help_text="Of the text as it was sent.")
+    fingerprint = models.CharField(max_length=64, blank=True, help_text="Keyed, and of the text as it was sent.")
     slices_json = models.TextField(blank=True)
     outcome = models.CharField(max_length=20)
     value = models.CharField(max_length=60, blank=True)

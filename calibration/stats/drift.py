@@ -46,11 +46,15 @@ def share_shift(before: Mapping[str, int], after: Mapping[str, int], labels: Seq
     return min(shifts, key=lambda shift: (not shift.found, shift.p))
 
 
-def hashed_words(texts: Sequence[str]) -> list[Words]:
-    """Words without digits, so that dates and rising order numbers are no drift."""
+def hashed_words(texts: Sequence[str], key: int = 0) -> list[Words]:
+    """Words without digits, so that dates and rising order numbers are no drift.
+
+    The key shuffles the hashes, so that only its holder can look a word up.
+    """
     hasher = HashingVectorizer(n_features=_BUCKETS, token_pattern=r"(?u)\b[^\W\d_]+\b", alternate_sign=False)
     ends = (text if len(text) <= 2 * _EACH_END else f"{text[:_EACH_END]} {text[-_EACH_END:]}" for text in texts)
-    return [row.tolist() for row in _rows(hasher.transform(ends))]
+    shuffled = np.random.default_rng(key).permutation(_BUCKETS)
+    return [sorted(shuffled[row].tolist()) for row in _rows(hasher.transform(ends))]
 
 
 def _rows(matrix: csr_matrix) -> list[np.ndarray]:

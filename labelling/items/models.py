@@ -11,7 +11,7 @@ class Item(Erasable):
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="items", db_index=False)
     key = models.CharField(max_length=200)
-    fingerprint = models.CharField(max_length=64, blank=True)
+    fingerprint = models.CharField(max_length=64, blank=True, help_text="SHA-256 of its content. Keyed once erased.")
     origin = models.PositiveBigIntegerField(help_text="The id of the first item with this key.")
 
     chained = [("project_id", "key", "origin", "digest")]

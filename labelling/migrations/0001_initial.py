@@ -47,7 +47,10 @@ class Migration(migrations.Migration):
                 ("salt", models.CharField(default="", max_length=32, null=True)),
                 ("digest", models.CharField(default="", max_length=64)),
                 ("key", models.CharField(max_length=200)),
-                ("fingerprint", models.CharField(blank=True, max_length=64)),
+                (
+                    "fingerprint",
+                    models.CharField(blank=True, help_text="SHA-256 of its content. Keyed once erased.", max_length=64),
+                ),
                 ("origin", models.PositiveBigIntegerField(help_text="The id of the first item with this key.")),
                 (
                     "event",

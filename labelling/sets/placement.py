@@ -1,6 +1,6 @@
 """Under one rubric, identical content and each group sit in one split, in whatever set."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.db.models import F, Q
@@ -9,6 +9,7 @@ from labelling.items.splits import SEALED, Split
 from labelling.sets.models import Entry, FrozenRow
 from registry.history.bulk import among
 from registry.rubrics.models import Rubric
+from registry.teams.encryption import KEYED_LENGTH, keyed_digest
 
 
 class Place(NamedTuple):
@@ -34,10 +35,10 @@ def ties(fingerprint: str, item: int | None, group: str) -> Iterator[tuple[str, 
     return ((kind, value) for kind, value in (("text", fingerprint), ("item", item), ("group", group)) if value)
 
 
-def _tied_to(rows: list[Wanted]) -> Q:
+def _tied_to(rows: list[Wanted], erased_texts: Iterable[str]) -> Q:
     """Spares a small addition from loading every row of the rubric."""
     return (
-        Q(item__fingerprint__in=among([row.fingerprint for row in rows if row.fingerprint]))
+        Q(item__fingerprint__in=among([*erased_texts, *(row.fingerprint for row in rows if row.fingerprint)]))
         | Q(item__in=among([row.item for row in rows if row.item]))
         | Q(group__in=among([row.group for row in rows if row.group]))
     )
@@ -49,8 +50,9 @@ def place_rows(rubric: Rubric | None, rows: list[Wanted]) -> tuple[list[Place], 
     wanted = {row.split for row in rows}
     if wanted <= {"", _DEFAULT.split} and not stored.exclude(split=_DEFAULT.split).exists():
         return [_DEFAULT] * len(rows), {}
+    keyed = keyed_digest(rubric.project_id if rubric else 0)
     if len(rows) <= _FEW:
-        stored = stored.filter(_tied_to(rows))
+        stored = stored.filter(_tied_to(rows, (keyed(row.fingerprint) for row in rows)))
     taken: dict[tuple[str, object], Place] = {}
     if rubric and wanted & set(SEALED):
         # Text that a correction has since replaced was still tuned on.
@@ -63,6 +65,11 @@ def place_rows(rubric: Rubric | None, rows: list[Wanted]) -> tuple[list[Place], 
         for tie in ties(fingerprint, item, group):
             if tie not in taken or (place[1] and place[0] == taken[tie].split):
                 taken[tie] = Place(*place)
+    # An erased text keeps its split, under its keyed fingerprint.
+    if any(kind == "text" and len(str(text)) == KEYED_LENGTH for kind, text in taken):
+        for row in rows:
+            if erased := taken.get(("text", keyed(row.fingerprint))):
+                taken.setdefault(("text", row.fingerprint), erased)
     places, conflicts = [_DEFAULT] * len(rows), {}
     # Rows that name a split go first, so that the others can follow them.
     for position in sorted(range(len(rows)), key=lambda position: not rows[position].split):

@@ -62,7 +62,7 @@ class Evidence(AppendOnly):
 
 
 class Erasable(Evidence):
-    """Evidence with private text. Erasing sets `content` and `salt` to null, and the digest stays."""
+    """Evidence with private text. Erasing sets `content` and `salt` to null, and keys any `fingerprint`."""
 
     content = models.TextField(null=True, default="")  # noqa: DJ001
     salt = models.CharField(max_length=32, null=True, default="")  # noqa: DJ001

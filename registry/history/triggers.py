@@ -11,13 +11,15 @@ from django.db.backends.utils import CursorWrapper
 from registry.history.models import AppendOnly, Erasable
 
 REFUSAL = "evidence is only added to"
+_ERASED = ("content", "salt", "fingerprint")
+_ERASED_IN_SQL = f"ARRAY{list(_ERASED)}"
 
 _POSTGRES_FUNCTION = f"""
 CREATE OR REPLACE FUNCTION keep_evidence() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'UPDATE' AND TG_ARGV[0] = 'erasable' THEN
         IF NEW.content IS NULL AND NEW.salt IS NULL
-            AND to_jsonb(NEW) - 'content' - 'salt' = to_jsonb(OLD) - 'content' - 'salt' THEN
+            AND to_jsonb(NEW) - {_ERASED_IN_SQL} = to_jsonb(OLD) - {_ERASED_IN_SQL} THEN
             RETURN NEW;
         END IF;
     END IF;
@@ -55,7 +57,7 @@ def _sqlite(database: BaseDatabaseWrapper, cursor: CursorWrapper, table: str, er
     refused = {"delete": f'DELETE ON "{table}"', "replace": f'INSERT ON "{table}" WHEN {clashes}'}
     if erasable:
         columns = [column.name for column in database.introspection.get_table_description(cursor, table)]
-        fixed = ", ".join(f'"{name}"' for name in columns if name not in ("content", "salt"))
+        fixed = ", ".join(f'"{name}"' for name in columns if name not in _ERASED)
         refused["update"] = f'UPDATE OF {fixed} ON "{table}"'
         refused["rewrite"] = (
             f'UPDATE ON "{table}" WHEN NEW.content IS NOT NULL OR NEW.salt IS NOT NULL OR NEW.id IS NOT OLD.id'

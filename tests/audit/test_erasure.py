@@ -5,16 +5,18 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
+from calibration.audit.erasure import erase_item
 from calibration.imports.services import Destination, begin_import
 from calibration.review.causes import give_cause
 from calibration.review.models import Suggestion
 from calibration.runs.trials import start_trial
 from labelling.queue.adjudicating import adjudicate
 from labelling.sets.editing import correct_item
+from registry.history.canonical import canonical_bytes, sha256
 from registry.jobs.models import Job
 from tests.audit.forging import files_of
 from tests.database import run_jobs_at_once
-from tests.making import api_path, import_rows, make_record, rows_of
+from tests.making import api_path, import_rows, make_record, make_rubric, make_set, rows_of
 from tests.mock_model import verdicts
 from tests.runs.making import called_judge, labelled_rows
 
@@ -91,6 +93,19 @@ def test_importing_the_same_file_again_brings_nothing_back(api, owner, project, 
     run_jobs_at_once(monkeypatch)
     import_rows(owner, approved.set, rows_of((1, "fail", "fail"), start=29))
     assert tables_holding("Answer 29") == set()
+
+
+@pytest.mark.parametrize("given", [{}, {"id": "own"}, {"id": "0123456789abcdef #2"}])
+def test_an_erased_item_confirms_no_guess_and_is_still_known(transactional_db, owner, project, given):
+    target, text = make_set(owner, make_rubric(owner, project)), {"answer": "PIN 4711"}
+    import_rows(owner, target, [text | given | {"split": "held-out"}])
+    erase_item(owner, project.items.get(), "Asked")
+    assert tables_holding(sha256(canonical_bytes(text))[:32]) | tables_holding("0123456789abcdef") == set()
+    for row in (text | given, text):
+        import_rows(owner, target, [row])
+    assert project.items.get().content is None
+    import_rows(owner, target, [text | {"id": "new"}])
+    assert target.entries.get(item__key="new").split == "held-out"
 
 
 @pytest.mark.parametrize(("reason", "running", "words"), [(" ", False, "blank"), ("Asked", True, "is running")])

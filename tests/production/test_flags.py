@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from calibration.audit.erasure import erase_item
 from calibration.decisions.standing import standing
+from calibration.production.flags.raising import gist_of
 from calibration.production.models import Flag, ProductionRow, Stream, VerdictFile
 from calibration.production.private import masked
 from calibration.production.upkeep import look_after_streams
@@ -13,6 +14,7 @@ from labelling.labels.models import Label
 from labelling.queue.adjudicating import correct_label
 from labelling.queue.planning import plan_labelling
 from labelling.sets.editing import correct_item
+from registry.history.canonical import canonical_bytes, sha256
 from tests.making import api_path, import_rows, make_record
 from tests.production.making import label_all, sent
 
@@ -123,6 +125,7 @@ def test_a_name_that_is_edited_out_leaves_the_flaggers_reason_too(live, sender, 
     client, edit = api(maintainer), {"item": sent(answer="Dear customer, your")[0]["item"]}
     if not at_once:
         client.patch(f"{live.rows}{ProductionRow.objects.get().pk}/", edit)
+        assert Flag.objects.get().gist == gist_of("…'s date is wrong.")
     client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"} | (edit if at_once else {}))
     assert tables_holding("Zuleika") == []
     assert Label.objects.latest("id").note == "…'s date is wrong."
@@ -188,6 +191,21 @@ def test_an_expired_row_stays_withheld_with_its_sealed_twin(live, sender, api, o
     a_month_passes()
     assert ProductionRow.objects.get(content="").key == "twin"
     assert api(maintainer).get(live.rows).json()["results"] == []
+
+
+def test_no_digest_that_outlives_a_text_confirms_a_guess(live, sender, api, owner, settings):
+    client, item = api(owner), {"answer": "PIN 4711"}
+
+    def digests():
+        sender.post(live.rows, {"rows": [{"item": item, "verdict": "pass", "override": {"label": "fail", "why": "x"}}]})
+        client.post(live.flags, {"item": item, "verdict": "pass", "label": "fail", "why": "No."})
+        return {each for row in ProductionRow.objects.values_list("key", "fingerprint") for each in row}
+
+    first = digests()
+    assert len(first) == 3 and digests() == first
+    assert tables_holding(sha256(canonical_bytes(item))[:32]) == []
+    settings.ENCRYPTION_KEY = "another key"
+    assert len(digests() - first) == 3
 
 
 def test_the_text_of_a_dismissed_or_merged_flag_expires_and_its_fate_stays(live, sender, api, owner, reviewer):

@@ -53,8 +53,8 @@ def flag_row(actor: Membership, row: ProductionRow, label: str, why: str, overri
 def flag_case(actor: Membership, judge: Judge, label: str, why: str, override: bool = False, **case: Any) -> Flag:
     """`case` is a row as a batch holds it. Since it is here for being wrong, it enters no count and no sample."""
     require(actor, Can.REVIEW, judge.project)
-    sent = Checker(judge).check(case)
-    sent = sent._replace(key=f"case:{sent.as_sent}")
+    sent = (checker := Checker(judge)).check(case)
+    sent = sent._replace(key=f"case:{checker.keyed(sent.as_sent)}")
     if sent.answer is NO_ANSWER:
         raise Refused("Give the verdict that you disagree with.", "verdict")
     lock_team(actor.team)

@@ -15,6 +15,7 @@ from registry.errors import Refused
 from registry.history.canonical import canonical_bytes, sha256
 from registry.judges.models import Judge, JudgeVersion
 from registry.judges.outcomes import NO_ANSWER, Answer, Outcome
+from registry.teams.encryption import keyed_digest
 
 KEYS = frozenset(
     ("id", "item", "verdict", "reasoning", "confidence", "version", "time", "trace_id", "link", "slices")
@@ -46,6 +47,7 @@ class Checker:
 
     def __init__(self, judge: Judge, usual: int | None = None) -> None:
         self.now, self.usual = timezone.now(), usual or judge.live
+        self.keyed = keyed_digest(judge.project_id)
         self.versions = {str(each.number): each for each in judge.versions.select_related("rubric_version")}
         self.words = {each.pk: Vocabulary(each.scale, {}) for each in self.versions.values()}
 
@@ -56,18 +58,18 @@ class Checker:
             raise Refused(f"There is no field {quoted(min(row.keys() - KEYS))}. Use: {', '.join(sorted(KEYS))}.")
         version = self.version(row.get("version"))
         fields = checked_item(row.get("item"))
-        fingerprint = sha256(canonical_bytes(fields))
+        plain = sha256(canonical_bytes(fields))
         answer = self._answer(version, _text(row, "verdict"), _text(row, "confidence"))
         if answer is NO_ANSWER:
             _require_judgeable(version, fields)
         time, trace_id = _text(row, "time"), _name(row, "trace_id")
         return Sent(
             version,
-            _name(row, "id") or "text:" + sha256(f"{fingerprint} {time} {trace_id}".encode())[:32],
-            sha256(f"{fingerprint} {answer.outcome} {answer.value}".encode())[:32],
+            _name(row, "id") or "text:" + self.keyed(f"{plain} {time} {trace_id}"),
+            sha256(f"{plain} {answer.outcome} {answer.value}".encode())[:32],
             self._time(time),
             fields,
-            fingerprint,
+            self.keyed(plain),
             checked_slices(row.get("slices")),
             answer,
             _text(row, "reasoning"),

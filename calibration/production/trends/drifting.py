@@ -29,6 +29,7 @@ from registry.judges.models import JudgeVersion
 from registry.notices.services import tell_owners
 from registry.rubrics.scales import PASS, Scale
 from registry.teams.access import require
+from registry.teams.encryption import keyed_digest
 from registry.teams.models import Membership
 from registry.teams.roles import Can
 
@@ -59,7 +60,7 @@ def check(lease: Lease) -> None:
     findings, unfamiliar = [_unseen_slices(approval, recent)], list[int]()
     baseline = Baseline.objects.filter(decision=approval).first() or _baseline(approval)
     if baseline and (later := recent.filter(at__gt=baseline.until)).count() >= LEAST_ROWS:
-        in_text, unfamiliar = _text(baseline, later)
+        in_text, unfamiliar = _text(version, baseline, later)
         findings += [_verdicts(version.scale, baseline.counts, by_verdict(later)), in_text]
     else:
         words = (
@@ -87,12 +88,13 @@ def _sample(rows: Rows, most: int) -> list[int]:
     return sorted(Random(0).sample(ids, min(most, len(ids))))
 
 
-def _words(ids: list[int]) -> list[list[int]]:
+def _words(version: JudgeVersion, ids: list[int]) -> list[list[int]]:
     # scikit-learn is slow to load.
     from calibration.stats.drift import hashed_words
 
     rows = ProductionRow.objects.only("content").in_bulk(ids)
-    return hashed_words([" ".join(text for _, text in texts_in(rows[pk].fields)) if pk in rows else "" for pk in ids])
+    texts = [" ".join(text for _, text in texts_in(rows[pk].fields)) if pk in rows else "" for pk in ids]
+    return hashed_words(texts, int(keyed_digest(version.judge.project_id)("words"), 16))
 
 
 def _baseline(approval: Decision) -> Baseline | None:
@@ -101,7 +103,8 @@ def _baseline(approval: Decision) -> Baseline | None:
     if not (enough := rows.order_by("at").values_list("at", flat=True)[LEAST_ROWS - 1 :].first()):
         return None
     rows = rows.filter(at__lte=(until := max(enough, approval.event.at)))
-    return Baseline(decision=approval, until=until, counts=by_verdict(rows), words=_words(_sample(rows, MOST_TEXTS)))
+    words = _words(approval.judge_version, _sample(rows, MOST_TEXTS))
+    return Baseline(decision=approval, until=until, counts=by_verdict(rows), words=words)
 
 
 def _unseen_slices(approval: Decision, recent: Rows) -> dict[str, Any]:
@@ -139,11 +142,11 @@ def _verdicts(scale: Scale, before: dict[str, int], after: dict[str, int]) -> di
     return _finding("verdicts", shift.found, words)
 
 
-def _text(baseline: Baseline, later: Rows) -> tuple[dict[str, Any], list[int]]:
+def _text(version: JudgeVersion, baseline: Baseline, later: Rows) -> tuple[dict[str, Any], list[int]]:
     from calibration.stats.drift import text_shift
 
     ids = _sample(later, MOST_TEXTS)
-    shift = text_shift(baseline.words, _words(ids))
+    shift = text_shift(baseline.words, _words(version, ids))
     words = f"A classifier tells recent text from that at approval {shift.auc:.0%} of the time. Chance is 50%."
     strangest = [ids[place] for place in shift.least_familiar[:_MOST_OFFERED]]
     return _finding("text", shift.found, words), strangest if shift.found else []
