@@ -9,7 +9,7 @@ from django.db import models
 from django.db.models import QuerySet
 
 from calibration.bars.models import BarVersion
-from calibration.decisions.models import Decision
+from calibration.decisions.models import Decision, with_authors
 from calibration.decisions.staleness import spoken
 from calibration.decisions.standing import Case, Standing, live_versions
 from calibration.records import display
@@ -98,16 +98,12 @@ class Past:
     def __init__(self, judges: Sequence[Judge], records: Sequence[Record]) -> None:
         self._grants: defaultdict[int, list[Any]] = defaultdict(list)
         grants = Decision.objects.filter(judge_version__judge__in=judges, kind__in=Decision.GRANTS, proposed=False)
-        for each in (
-            grants.select_related("event__actor")
-            .defer("event__body")
-            .annotate(
-                judge=models.F("judge_version__judge"),
-                version=models.F("judge_version__number"),
-                author=models.F("judge_version__event__actor"),
-            )
-            .order_by("id")
-        ):
+        grants = grants.defer("scope_json", "review_json").annotate(
+            judge=models.F("judge_version__judge"),
+            version=models.F("judge_version__number"),
+            writer=models.F("judge_version__event__actor"),
+        )
+        for each in with_authors(grants):
             self._grants[each.judge].append(each)
         self._measured: defaultdict[int, list[Any]] = defaultdict(list)
         measured = Calibration.objects.filter(judge__in=judges, record__isnull=False).order_by("id")
@@ -134,12 +130,12 @@ class Past:
 
     def _of_grant(self, judge: Judge, grant: Any) -> Iterator[Concern]:
         page = judge.project.url("certificate", judge.slug, grant.pk)
-        who, on = grant.event.actor, spoken(grant.event.at)
+        who, on = grant.author, spoken(grant.at)
         if grant.kind == Decision.Kind.OVERRIDE:
             ends = spoken(grant.ends)
             text = f"{who} overrode the bar for version {grant.version} on {on}, until {ends}: {grant.reason}"
             yield Concern(Topic.OVERRIDE, text, page)
-        if grant.author == who.pk and not grant.proposal_id:
+        if grant.writer == who.pk and not grant.proposal_id:
             text = f"{who} wrote version {grant.version}, and let it through on {on} with no second person."
             yield Concern(Topic.SELF_APPROVAL, text, page)
 

@@ -1,19 +1,15 @@
 """What has happened since a record that makes it a poor guide to the judge."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
 from calibration.bars.models import BarVersion
 from calibration.decisions.models import Fact
-from calibration.records.models import DISAGREEMENTS, Record
+from calibration.records.models import Record
 from calibration.stats.bars import MISSED, Condition, assess
 from calibration.stats.catalogue import FIGURES
-from calibration.stats.rows import RowKind
 from labelling.items.splits import Split
-from labelling.sets.models import FrozenRow
-from registry.history.bulk import among
 
 
 def day(moment: datetime) -> str:
@@ -53,24 +49,11 @@ def doubts_from_facts(record: Record, facts: Sequence[Fact]) -> Iterator[str]:
                 yield f"The served model changed: production reports {fact.text}."
 
 
-def missed_deadlines(overdue: Sequence[Fact], records: Sequence[Record], decided: datetime) -> Iterator[str]:
-    """Of accepted false passes. A record counts if it came by the deadline, or before the decision."""
-    written = dict(Record.objects.filter(pk__in=[each.pk for each in records]).values_list("pk", "event__at"))
-    # Given the versions too, SQLite would read all their rows.
-    frozen = FrozenRow.objects.filter(entry__in=among([fact.entry_id or 0 for fact in overdue]))
-    places: defaultdict[tuple[int, str], dict[int | None, int]] = defaultdict(dict)
-    for version, split, entry, row in frozen.values_list("version", "split", "entry", "pk"):
-        places[version, split][entry] = row
-    missed = list(overdue)
-    for each in records:
-        rows, at = places[each.calibration.set_version_id, each.calibration.split], written[each.pk]
-        in_time = [fact for fact in missed if fact.entry_id in rows and (day(at) <= fact.due or at <= decided)]
-        if in_time:
-            compared = _compared(each, [rows[fact.entry_id] for fact in in_time])
-            met = {fact.pk for fact in in_time if rows[fact.entry_id] in compared}
-            missed = [fact for fact in missed if fact.pk not in met]
-    for fact in missed:
-        yield f"It was not measured by {spoken(fact.due)} on a false pass accepted on {spoken(fact.event.at)}."
+def missed_deadline(false_pass: Fact, measured: Sequence[datetime], decided: datetime) -> Iterator[str]:
+    """A record counts if it came by the deadline, or before the decision."""
+    if not any(day(at) <= false_pass.due or at <= decided for at in measured):
+        due, accepted = spoken(false_pass.due), spoken(false_pass.event.at)
+        yield f"It was not measured by {due} on a false pass accepted on {accepted}."
 
 
 def _miss(later: Record, approved_under: BarVersion) -> Condition | None:
@@ -95,9 +78,3 @@ def _could_hold(condition: Condition, result: dict[str, Any]) -> bool:
     part = result["slices"][condition.slice_name][condition.slice_value] if condition.slice_name else result
     found = part["figures"][condition.figure]
     return condition.holds(found.get("ceiling" if condition.at_least else "floor", found["value"]))
-
-
-def _compared(record: Record, rows: list[int]) -> set[int]:
-    """Which of these frozen rows. It reads the whole record, so ask about all at once."""
-    compared = record.rows.filter(kind__in=[*DISAGREEMENTS, RowKind.AGREE.value], row__in=among(rows))
-    return set(compared.values_list("row", flat=True))

@@ -1022,7 +1022,6 @@ class Migration(migrations.Migration):
                 (
                     "row",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="record_rows",
                         to="labelling.frozenrow",

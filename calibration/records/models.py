@@ -114,7 +114,7 @@ class RecordRow(Evidence):
     """How one row came out. Ids run in the order of reading, false passes first."""
 
     record = models.ForeignKey(Record, models.PROTECT, related_name="rows")
-    row = models.ForeignKey(FrozenRow, models.PROTECT, related_name="record_rows", db_index=False)
+    row = models.ForeignKey(FrozenRow, models.PROTECT, related_name="record_rows")
     verdict = models.ForeignKey(Verdict, models.PROTECT, null=True, related_name="+", db_index=False)
     kind = models.CharField(max_length=20, choices=[(kind.value, kind.value) for kind in RowKind])
     reference = models.CharField(max_length=60, blank=True)

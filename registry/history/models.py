@@ -1,10 +1,12 @@
 """The event, and the bases of all that an event can write."""
 
-from functools import cached_property
-from typing import Any, ClassVar, NoReturn
+from collections.abc import Collection
+from typing import Any, ClassVar, NoReturn, Self
 
 import orjson
 from django.db import models
+from django.db.models.base import ModelState
+from django.utils.functional import cached_property
 
 from registry.history.digests import Layout
 from registry.teams.models import Project, Team, User
@@ -23,6 +25,15 @@ class AppendOnly(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise TypeError(f"{type(self).__name__} is evidence: write it with history.chain.record().")
+
+    @classmethod
+    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:  # type: ignore[override]
+        """As in unpickling. `__init__` takes four times as long, to track changes that these rows never have."""
+        row = cls.__new__(cls)
+        row._state = ModelState()
+        row._state.adding, row._state.db = False, db
+        vars(row).update(zip(field_names, values, strict=True))
+        return row
 
 
 class Event(AppendOnly):

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
@@ -79,7 +81,13 @@ class Project(Named):
         return self.url("project")
 
     def url(self, name: str, *arguments: object) -> str:
-        return reverse(name, args=[self.team.slug, self.slug, *arguments])
+        return _address(name, self.team.slug, self.slug, *map(str, arguments))
+
+
+@lru_cache(maxsize=10_000)
+def _address(name: str, *arguments: str) -> str:
+    """A list has several links a row, and each takes Django as long as loading the row."""
+    return reverse(name, args=arguments)
 
 
 class InProject(Named):

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+import orjson
 from drf_spectacular.authentication import TokenScheme
-from rest_framework import exceptions
+from rest_framework import exceptions, renderers
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
@@ -35,6 +36,14 @@ class BearerScheme(TokenScheme):
     target_class = f"{__name__}.BearerToken"
     name = "token"
     priority = 1
+
+
+class JSONRenderer(renderers.JSONRenderer):
+    """The same JSON, ten times as fast."""
+
+    def render(self, data: Any, *negotiated: Any, **context: Any) -> bytes:
+        options = orjson.OPT_NON_STR_KEYS | orjson.OPT_UTC_Z
+        return b"" if data is None else orjson.dumps(data, self.encoder_class().default, options)
 
 
 class Paging(LimitOffsetPagination):
