@@ -9,7 +9,7 @@ import orjson
 
 from labelling.items.models import Item
 from labelling.tables.rows import Row
-from registry.history.bulk import among, in_batches
+from registry.history.bulk import among, in_batches, look_up
 from registry.history.canonical import canonical_bytes, sha256
 from registry.teams.encryption import keyed_digest
 from registry.teams.models import Project
@@ -66,7 +66,7 @@ def _newest_items(project: Project, keys: Sequence[str]) -> dict[str, Known]:
     known: dict[str, Known] = {}
     if not project.items.exists():
         return known
-    for key, *columns in project.items.filter(key__in=among(keys)).values_list("key", *Known._fields).iterator():
+    for key, *columns in look_up(project.items.values_list("key", *Known._fields), "key", keys):
         if key not in known or known[key].id < columns[0]:
             known[key] = Known(*columns)
     return known

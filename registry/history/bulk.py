@@ -54,8 +54,8 @@ def moment(at: datetime) -> str:
 
 
 def insert_columns(model: type[models.Model], **columns: Any) -> None:
-    """Insert rows given by column: a list holds a value for each row, anything else is the value of all."""
-    if not row_count(columns):
+    """In a transaction, insert rows given by column: a list holds a value for each, anything else is that of all."""
+    if not (length := row_count(columns)):
         return
     columns = with_defaults(model, columns)
     quote = connection.ops.quote_name
@@ -66,7 +66,7 @@ def insert_columns(model: type[models.Model], **columns: Any) -> None:
                 for row in rows_of(columns.values()):
                     copy.write_row(row)
         else:
-            _insert_into_sqlite(cursor, target, list(columns.values()))
+            _insert_into_sqlite(cursor, target, length, list(columns.values()))
 
 
 def tell_planner(model: type[models.Model], added: int) -> None:
@@ -84,8 +84,12 @@ def tell_planner(model: type[models.Model], added: int) -> None:
         cursor.execute(f"ANALYZE (SKIP_LOCKED) {quote(model._meta.db_table)} ({', '.join(map(quote, short))})")
 
 
-def _insert_into_sqlite(cursor: Any, target: str, columns: list[Any]) -> None:
-    """Many rows a statement, with a shared value bound once: under triggers, each statement opens a journal."""
+def _insert_into_sqlite(cursor: Any, target: str, length: int, columns: list[Any]) -> None:
+    """Many rows a statement, with a value that all share bound once.
+
+    `OR FAIL` leaves undoing a failure to the transaction. Else each statement would first copy every page it changes.
+    """
+    columns = [values[0] if _is_uniform(values) else values for values in columns]
     lists = [values for values in columns if isinstance(values, list)]
     shared = [value for value in columns if not isinstance(value, list)]
 
@@ -93,16 +97,20 @@ def _insert_into_sqlite(cursor: Any, target: str, columns: list[Any]) -> None:
         once, each = count(1), count(len(shared) + 1, size)
         firsts = [(next(each), 1) if isinstance(values, list) else (next(once), 0) for values in columns]
         rows = (",".join(f"?{first + step * row}" for first, step in firsts) for row in range(size))
-        return f"INSERT INTO {target} VALUES ({'),('.join(rows)})"
+        return f"INSERT OR FAIL INTO {target} VALUES ({'),('.join(rows)})"
 
     def parameters(start: int) -> list[Any]:
         return [*shared, *chain.from_iterable(values[start : start + _ROWS_PER_STATEMENT] for values in lists)]
 
-    rest = len(lists[0]) % _ROWS_PER_STATEMENT
-    if whole := len(lists[0]) - rest:
+    rest = length % _ROWS_PER_STATEMENT
+    if whole := length - rest:
         cursor.executemany(statement(_ROWS_PER_STATEMENT), map(parameters, range(0, whole, _ROWS_PER_STATEMENT)))
     if rest:
         cursor.executemany(statement(rest), [parameters(whole)])
+
+
+def _is_uniform(values: Any) -> bool:
+    return isinstance(values, list) and values == [values[0]] * len(values)
 
 
 def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
@@ -116,6 +124,18 @@ def among(values: Sequence[int] | Sequence[str]) -> RawSQL:
     if connection.vendor == "postgresql" and values:
         return RawSQL(f"SELECT unnest(%s::{'text' if isinstance(values[0], str) else 'bigint'}[])", [list(values)])
     return RawSQL("SELECT value FROM json_each(%s)", [canonical(values)]) if values else RawSQL("NULL", [])
+
+
+def look_up(rows: models.QuerySet[Any, Any], column: str, values: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    """The rows of a `values_list` that hold one of the values in a listed, indexed column. Some may come twice."""
+    if connection.vendor == "postgresql":
+        yield from rows.filter(**{f"{column}__in": among(values)}).iterator()
+        return
+    # For `IN`, SQLite first sorts the values into an index, which takes five times as long as looking them up.
+    sql, parameters = rows.query.sql_with_params()
+    join = f'SELECT found.* FROM json_each(%s) AS wanted CROSS JOIN ({sql}) AS found ON found."{column}" = wanted.value'
+    with connection.cursor() as cursor:
+        yield from cursor.execute(join, [canonical(values), *parameters])
 
 
 def replace_values(model: type[models.Model], column: str, pairs: Sequence[tuple[Any, Any]]) -> None:

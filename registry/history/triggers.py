@@ -66,7 +66,9 @@ def _sqlite(database: BaseDatabaseWrapper, cursor: CursorWrapper, table: str, er
         refused["update"] = f'UPDATE ON "{table}"'
     for name, operation in refused.items():
         yield f'DROP TRIGGER IF EXISTS "{table}_no_{name}"'
-        yield f"""CREATE TRIGGER "{table}_no_{name}" BEFORE {operation} BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"""
+        # To be able to ABORT, every bulk insert would have to keep a journal. The rows before a refused one are new.
+        refusal = f"RAISE({'FAIL' if name == 'replace' else 'ABORT'}, '{REFUSAL}')"
+        yield f'CREATE TRIGGER "{table}_no_{name}" BEFORE {operation} BEGIN SELECT {refusal}; END'
 
 
 def _sqlite_clashes(cursor: CursorWrapper, table: str) -> Iterator[str]:

@@ -1,8 +1,17 @@
 import pytest
-from django.db import connection
+from django.db import IntegrityError, connection
 
+from registry.history.chain import record
+from registry.rubrics.models import RubricVersion
 from tests.growth import cost_of
 from tests.making import import_rows, make_judge, make_record, make_rubric, make_set, rows_of
+
+
+def test_a_bulk_write_that_fails_half_way_leaves_nothing(owner, project):
+    rubric = make_rubric(owner, project)
+    with pytest.raises(IntegrityError), record(owner, "rubric.revised") as change:
+        change.add_many(RubricVersion, rubric_id=rubric.pk, number=[2, 3, 1], scale_spec="1-5", wording_json="{}")
+    assert rubric.versions.count() == 1
 
 
 @pytest.mark.sqlite
@@ -27,6 +36,6 @@ def test_the_planner_knows_the_size_of_a_new_set_version_and_record(owner, proje
     rubric = make_rubric(owner, project)
     version, target = make_judge(owner, rubric), make_set(owner, rubric)
     import_rows(owner, target, rows_of((1000, "pass", "pass")))
-    record = make_record(owner, version, target)
-    for rows in (target.entries, record.calibration.rows, record.rows):
+    made = make_record(owner, version, target)
+    for rows in (target.entries, made.calibration.rows, made.rows):
         assert "rows=1000 " in rows.explain()

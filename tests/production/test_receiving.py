@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
+from calibration.decisions.services import revoke
 from calibration.decisions.standing import standing
 from calibration.production.models import ProductionRow, Stream, VerdictFile
 from calibration.production.rows.files import forget_files
@@ -79,6 +80,15 @@ def test_the_queue_holds_what_the_approval_sends_to_a_person(live, sender, api, 
     client.post(f"{live.rows}{queue[2]['id']}/review/", {"opinion": "agree"})
     client.post(f"{live.rows}{queue[3]['id']}/review/", {"opinion": "unsure"})
     assert [client.get(live.rows, {"state": state}).json()["count"] for state in ("queue", "unsure")] == [3, 1]
+
+
+def test_a_revoked_approval_routes_no_later_batch(live, sender, owner):
+    def to_review(start):
+        return sender.post(live.rows, {"rows": sent(start=start, slices={"topic": "legal"})}).json()["to_review"]
+
+    assert to_review(0) == 1
+    revoke(owner, live.version, "It drifted.")
+    assert to_review(1) == 0
 
 
 def test_confidence_below_the_threshold_or_missing_goes_to_a_person():

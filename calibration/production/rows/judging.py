@@ -7,10 +7,9 @@ from calibration.judging.caller import Result
 from calibration.judging.consensus import consensus
 from calibration.judging.failures import PauseRun, StopRun
 from calibration.production.models import WAITING, ProductionRow
-from calibration.production.rows.routing import Router
+from calibration.production.rows.routing import router_for
 from calibration.production.rows.spending import DayBudget
 from calibration.production.rows.storing import count_verdicts
-from calibration.production.streams import approval_of
 from calibration.runs.calling import Ask, Calling
 from calibration.runs.models import answer_columns
 from calibration.runs.runner import calls_for, engine_of, orders_of
@@ -88,7 +87,7 @@ def _store(
     for ask, result in calling.done:
         if not (calling.halt and result.answer.outcome == Outcome.ERROR):
             results[ask.call.item][ask.call.variant].append(result)
-    router, stored = Router(approval_of(version)), []
+    router, stored = router_for(version), []
     with lease.writing():
         budget.book()
         for pk, by_order in results.items():

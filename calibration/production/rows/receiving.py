@@ -11,12 +11,11 @@ from calibration.production.flags.raising import add_overrides
 from calibration.production.models import Stream
 from calibration.production.rows.checking import Checker, Sent
 from calibration.production.rows.judging import start_judging
-from calibration.production.rows.routing import Router
+from calibration.production.rows.routing import router_for
 from calibration.production.rows.storing import count_verdicts, insert_rows
-from calibration.production.streams import approval_of
 from labelling.tables.errors import quoted
 from registry.errors import Refused
-from registry.history.bulk import among
+from registry.history.bulk import look_up
 from registry.history.chain import lock_team
 from registry.judges.models import Judge, JudgeVersion
 from registry.judges.outcomes import NO_ANSWER
@@ -55,7 +54,7 @@ class Batch:
             except Refused as refusal:
                 raise _bad_row(number, refusal.field, str(refusal)) from None
             self.rows[sent.version].append((number, sent))
-        self.routers = {version: Router(approval_of(version)) for version in self.rows}
+        self.routers = {version: router_for(version) for version in self.rows}
 
     @transaction.atomic
     def store(self, actor: Membership) -> dict[str, int]:
@@ -83,8 +82,8 @@ class Batch:
 
 
 def _news(version: JudgeVersion, rows: list[tuple[int, Sent]]) -> list[Sent]:
-    keys = among([row.key for _, row in rows])
-    known = dict(version.production_rows.filter(key__in=keys).values_list("key", "as_sent"))
+    stored = version.production_rows.values_list("key", "as_sent")
+    known = dict(look_up(stored, "key", [row.key for _, row in rows]))
     new = []
     for number, row in rows:
         if row.key not in known:

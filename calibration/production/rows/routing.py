@@ -1,11 +1,18 @@
 """Which verdicts go to a person, by the approval that holds when they arrive."""
 
+from datetime import date
+from functools import lru_cache
 from typing import Any
+
+from django.utils import timezone
 
 from calibration.decisions.models import Decision
 from calibration.production.models import Route
+from calibration.production.streams import approval_of
 from calibration.records.derived import answer_fields
 from calibration.stats.texts import derived_slices
+from registry.history.chain import head_of
+from registry.judges.models import JudgeVersion
 from registry.judges.outcomes import CONFIDENCE_BANDS, Answer, Outcome
 from registry.rubrics.checks import Fields
 
@@ -35,6 +42,16 @@ class Router:
         if not _reaches(answer.confidence, self.scope["threshold"]):
             return Route.LOW_CONFIDENCE.value
         return Route.SAFETY.value if self.scope["person_checks"] else ""
+
+
+def router_for(version: JudgeVersion) -> Router:
+    return _router(version, head_of(version.judge.project.team), timezone.now().date())
+
+
+@lru_cache(64)
+def _router(version: JudgeVersion, head: tuple[int, str], today: date) -> Router:
+    """Which approval holds follows from the team's history and the day, so a stream of batches works it out once."""
+    return Router(approval_of(version))
 
 
 def _reaches(confidence: float | str | None, threshold: float | str | None) -> bool:
