@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from labelling.tables.cells import read_number
 from registry.judges.outcomes import CONFIDENCE_BANDS, Answer, Outcome
-from registry.rubrics.scales import CANNOT_JUDGE, FAIL, PASS, UNCLEAR, Scale, fold
+from registry.rubrics.scales import CANNOT_JUDGE, FAIL, PASS, UNCLEAR, Scale, bare, fold
 
 
 def outcome_word(outcome: str) -> str:
@@ -37,11 +37,10 @@ class Vocabulary:
 
     def _label(self, word: str) -> str | None:
         """A person's label: empty for a blank cell, and None for a word off the scale."""
-        folded = fold(word)
-        if not folded:
+        if not fold(word):
             return ""
-        label = self._own.get(_spelling(word)) or self._scale.read(word)
-        return label or (UNCLEAR if folded in (UNCLEAR, CANNOT_JUDGE) else None)
+        label = self._own_label(word) or self._scale.read(word)
+        return label or (UNCLEAR if bare(word) in (UNCLEAR, CANNOT_JUDGE) else None)
 
     def _answer(self, word: str) -> Answer | None:
         """A judge's answer, or None for a blank cell."""
@@ -50,7 +49,10 @@ class Vocabulary:
             return None
         if label and label != UNCLEAR:
             return Answer(Outcome.JUDGED, label)
-        return _ABSTAINED if _spelling(word) in self._own else _unjudged(fold(word))
+        return _ABSTAINED if self._own_label(word) else unjudged(word)
+
+    def _own_label(self, word: str) -> str | None:
+        return self._own.get(_spelling(word)) or self._own.get(_spelling(bare(word)))
 
 
 def scored_answer(word: str, threshold: float) -> Answer | None:
@@ -58,17 +60,16 @@ def scored_answer(word: str, threshold: float) -> Answer | None:
     score = read_number(word)
     if score is not None:
         return Answer(Outcome.JUDGED, PASS if score >= threshold else FAIL, score=score)
-    if not (folded := fold(word)):
-        return None
-    return _unjudged(folded)
+    return unjudged(word) if fold(word) else None
 
 
 def is_outcome(word: str) -> bool:
-    return fold(word) in _OUTCOMES
+    return bare(word) in _OUTCOMES
 
 
-def _unjudged(folded: str) -> Answer:
-    return _ABSTAINED if folded in _ABSTENTIONS else _OUTCOMES.get(folded, _UNREADABLE)
+def unjudged(word: str) -> Answer:
+    """The answer of a word that is no label."""
+    return _ABSTAINED if bare(word) in _ABSTENTIONS else _OUTCOMES.get(bare(word), _UNREADABLE)
 
 
 def read_confidence(word: str) -> float | str | None:

@@ -1,7 +1,6 @@
 """The four scales, and how a written word maps to a place on one. No Django here."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ LONGEST_LABEL = 60
 _RANGE = re.compile(r"(-?\d{1,4})\s*[-–]\s*(-?\d{1,4})", re.ASCII)
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})(?:[.,]0{1,2})?", re.ASCII)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff"))
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 class Kind(StrEnum):
@@ -44,6 +44,11 @@ class ScaleError(ValueError):
 def fold(word: str) -> str:
     """Drop what people don't mean: letter case, stray spaces and invisible characters."""
     return " ".join(word.translate(_INVISIBLE).split()).casefold()
+
+
+def bare(word: str) -> str:
+    """Folded, and also without a closing full stop or full-width letters."""
+    return fold(word).translate(_FULL_WIDTH).removesuffix(".")
 
 
 @dataclass(frozen=True)
@@ -103,8 +108,7 @@ class Scale:
         """The label that a word stands for, or None where it is off the scale."""
         folded = fold(word).replace("\u2212", "-")
         if folded not in self._words:
-            # As in "Pass.", or a word typed in full-width letters.
-            folded = unicodedata.normalize("NFKC", folded).removesuffix(".")
+            folded = bare(folded)
         if folded not in self._words and (number := _WHOLE_NUMBER.fullmatch(folded)):
             folded = str(int(number[1]))
         return self._words.get(folded)

@@ -5,6 +5,7 @@ import pytest
 
 from labelling.tables.mapping import JudgeColumns, Mapping, RaterColumns
 from labelling.tables.reader import TableError
+from labelling.tables.words import Vocabulary
 from registry.judges.outcomes import Answer, Outcome
 from registry.rubrics.scales import Scale
 from tests.tables.files import jsonl, read, xlsx
@@ -175,8 +176,15 @@ def test_confidences():
         ("pass-fail", "pass...", None),
         ("1-5", "４.", "4"),
         ("1-5", "4.5", None),
+        ("0-100", "2²", None),
         ("etc.,other", "etc.", "etc."),
     ],
 )
 def test_a_full_stop_or_full_width_letters_leave_a_label_the_same(spec, word, label):
     assert Scale.parse(spec).read(word) == label
+
+
+def test_a_full_stop_leaves_every_other_word_the_same_too():
+    words = Vocabulary(Scale.parse("pass-fail"), {"yes": "fail", "good": "pass", "dunno": "unclear"})
+    assert [words.label(word) for word in ("Yes.", "ｇｏｏｄ", "Unclear.", ".")] == ["fail", "pass", "unclear", None]
+    assert {words.answer(word).outcome for word in ("Cannot judge.", "Abstain.", "Dunno.")} == {Outcome.ABSTAINED}
