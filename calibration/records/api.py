@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from calibration.bars.models import Bar
 from calibration.records import reading, recalibrating, references, services, starting
-from calibration.records.discretion import blinded, discreet_result
+from calibration.records.discretion import blinded, blinded_chain, discreet_result
 from calibration.records.models import Calibration, Record, RecordRow
 from calibration.records.serializers import (
     CalibrationRequestSerializer,
@@ -67,7 +67,7 @@ class Calibrations(OfJudge, Listed):
         if job and job.given.get("reference_first"):
             wait_for(job := services.job_of(calibration), deadline - time.monotonic())
         fresh = self.rows().get(pk=calibration.pk)
-        fresh.job, fresh.chain = job, references.chain(fresh.reference)
+        fresh.job, fresh.chain = job, blinded_chain(self.actor, fresh)
         if hasattr(fresh, "record"):
             fresh.record.result = discreet_result(Door(self.actor, fresh.judge.rubric), fresh.record)
         return self.reply(fresh, status)

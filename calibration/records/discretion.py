@@ -6,6 +6,7 @@ from typing import TypeVar
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
+from calibration.records import references
 from calibration.records.models import Calibration, Record
 from calibration.stats.estimates import Result
 from labelling.exposure.door import Door
@@ -55,6 +56,13 @@ def hidden_from(actor: Membership, calibrations: Iterable[Calibration]) -> list[
 def require_figures(actor: Membership, *calibrations: Calibration) -> None:
     if hidden_from(actor, calibrations):
         raise PermissionDenied(HIDDEN)
+
+
+def blinded_chain(actor: Membership, calibration: Calibration) -> list[Record]:
+    """Its references rest on other rows, which the actor may have to label."""
+    links = references.chain(calibration.reference)
+    blinded(actor, [link.calibration for link in links])
+    return links
 
 
 def blinded(actor: Membership, calibrations: Listed) -> Listed:

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from calibration.records import display, reading, recalibrating, services, starting
-from calibration.records.discretion import discreet_result, require_figures
+from calibration.records.discretion import blinded_chain, discreet_result, require_figures
 from calibration.records.forms import CalibrationForm, ResumeForm
 from calibration.records.models import DISAGREEMENTS, Calibration, Record
 from calibration.records.shape import shape_of
@@ -80,6 +80,7 @@ def _record_page(found: Calibration, door: Door) -> dict[str, Any]:
         "previous": found.judge.calibrations.filter(
             number__lt=found.number, split=found.split, record__isnull=False
         ).aggregate(last=Max("number"))["last"],
+        "links": blinded_chain(door.actor, found),
         "remarks": remarks(found.scale, result),
         "shape": shape_of(record, result),
         "errors": display.lines(found, result, display.ERRORS),

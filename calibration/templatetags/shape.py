@@ -2,13 +2,9 @@
 
 from django import template
 
-from calibration.records import references
 from calibration.records.models import Calibration
 
 register = template.Library()
-
-
-register.filter("chain", references.chain)
 
 
 @register.filter

@@ -3,7 +3,9 @@
 import pytest
 
 from calibration.records import recalibrating, references
+from calibration.records.discretion import HIDDEN
 from labelling.labels.models import Label
+from labelling.queue.claiming import next_task
 from registry.errors import Refused
 from registry.judges.services import follow_rubric
 from registry.rubrics.services import revise_rubric
@@ -65,6 +67,14 @@ def test_the_chain_leads_back_to_people_and_has_no_cycle(page, owner, project, f
     assert "against <b>people</b>" in shown
     for reference in ("grader", "cheaper"):
         assert "against itself" in str(stage("grader", reference, 400))
+
+
+def test_a_links_finding_is_hidden_from_someone_who_has_to_label_its_rows(page, api, maintainer, project, fresh, stage):
+    finding = stage("cheap", "grader")["chain"][0]["finding"]
+    assert next_task(maintainer, project, project.sets.get(slug="answers"))
+    (link,) = api(maintainer).get(api_path(project, "judges", "cheap", "calibrations", 1)).json()["chain"]
+    assert link["finding"] == HIDDEN != finding
+    assert HIDDEN in page(maintainer).get(project.url("calibration", "cheap", 1)).text
 
 
 def test_every_link_is_checked(fresh, stage, checks):

@@ -78,11 +78,14 @@ def test_a_scheduled_sample_is_drawn_masked_and_announced(live, sender, api, own
     assert "Audit 1" in owner.notices.get().text
 
 
-def test_rows_drawn_within_labels_allow_rogan_gladen(owner, project, sender, api):
+def test_rows_drawn_within_labels_allow_rogan_gladen(owner, maintainer, project, sender, api):
     live = approved_judge(owner, project, sampled="within-label")
     sender.post(live.rows, {"rows": [*sent(74), *sent(26, "fail", 74)]})
     latest = api(owner).get(live.rate).json()["latest"]
     assert (latest["estimator"], round(latest["estimate"]["value"], 6)) == ("Rogan-Gladen", 0.8)
+    assert next_task(maintainer, project, live.set)
+    hidden = api(maintainer).get(live.rate).json()["latest"]
+    assert (hidden["raw"], hidden["estimate"]) == (0.74, None) and "rows of calibration 1 to label" in hidden["remark"]
 
 
 def test_drift_asks_for_an_audit_and_leaves_the_gate(live, sender, api, owner, page):

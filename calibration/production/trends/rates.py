@@ -9,6 +9,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from calibration.production.models import Audit
+from calibration.records.discretion import hidden_from
 from calibration.records.models import Record
 from labelling.exposure.door import Door
 from labelling.items.splits import Split
@@ -71,7 +72,7 @@ def rates_of(actor: Membership, version: JudgeVersion) -> Rates:
     for each in days:
         counts[last - timedelta(days=(last - each.day).days // span * span)][each.value] += each.count
         week[each.value] += each.count * ((last - each.day).days < 7)
-    errors = _ErrorRates(version)
+    errors = _ErrorRates(actor, version)
     periods = [errors.correct(_point(scale, end - timedelta(days=span - 1), end, counts[end])) for end in counts]
     audits = [audit_point(door, audit) for audit in version.audits.order_by("-number")[:_MOST_AUDITS]][::-1]
     recent = errors.correct(_point(scale, max(days[0].day, last - timedelta(days=6)), last, week))
@@ -80,7 +81,7 @@ def rates_of(actor: Membership, version: JudgeVersion) -> Rates:
 
 
 def audit_point(door: Door, audit: Audit) -> Point:
-    """Every drawn row with a verdict takes part, and no other, whatever was flagged or added to the set since."""
+    """Every drawn row with a verdict takes part, and no other, whatever was flagged since."""
     # numpy and scipy are slow to load.
     from calibration.stats.prevalence import Stratum, from_random_sample
 
@@ -118,7 +119,7 @@ def _passes(scale: Scale, opinions: Opinions) -> bool | None:
 class _ErrorRates:
     """The judge's errors on the randomly drawn rows of its newest record that has such, untouched rows first."""
 
-    def __init__(self, version: JudgeVersion) -> None:
+    def __init__(self, actor: Membership, version: JudgeVersion) -> None:
         # An audit's record leaves out the rows that were known already. `audit_point` takes them all.
         records = Record.objects.filter(
             calibration__judge_version=version, calibration__reference=None, calibration__set_version__set__audit=None
@@ -132,10 +133,13 @@ class _ErrorRates:
             how = f" Its calibrations' rows: {', '.join(ways)}." if ways else ""
             self.remark = f"Only a random sample of production can correct the judge's rate.{how}"
             return
+        if hidden_from(actor, [calibration := self.record.calibration]):
+            self.record, self.remark = None, f"Withheld while you have rows of {str(calibration).lower()} to label."
+            return
         rows = self.record.rows.filter(row__sample__method__in=_RANDOM).exclude(reference="").exclude(value="")
         for reference, value, count in rows.order_by().values_list("reference", "value").annotate(Count("id")):
             self.cells[reference in version.scale.passing, value in version.scale.passing] += count
-        self.remark = f"It takes the judge to err as it did in {str(self.record.calibration).lower()}."
+        self.remark = f"It takes the judge to err as it did in {str(calibration).lower()}."
         if self.record.summary["tuned_rows"]:
             self.remark += " The judge could be tuned on those rows, so it may err more."
 
