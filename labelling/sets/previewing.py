@@ -76,6 +76,7 @@ class Preview:
         self.new_items = [place for place in range(len(rows)) if place not in self.unchanged]
         for place in self.superseded:
             self.changes.add("text", rows[place])
+        self._report_doubles(report)
         self.raters = imported_raters(project.team, [rater.name for rater in mapping.raters])
         self._plan_entries(target, report)
         self._plan_opinions(target, report)
@@ -90,6 +91,20 @@ class Preview:
             "adjudications": len(self.rulings),
             "labels_left_behind": self.left_behind,
         }
+
+    def _report_doubles(self, report: Report) -> None:
+        """A row with no id and a row with one may turn out to be the same stored item."""
+        known = self.unchanged | self.superseded
+        if len({item.id for item in known.values()}) == len(known):
+            return
+        firsts: dict[int, int] = {}
+        for place, item in sorted(known.items()):
+            number = self.rows[place].number
+            if (first := firsts.setdefault(item.id, number)) != number:
+                message = (
+                    f"It is the same stored item as row {first}. Merge the two rows, or give each an id of its own."
+                )
+                report.add(number, self.mapping.id, message)
 
     def _plan_entries(self, target: Set | None, report: Report) -> None:
         known = self.unchanged | self.superseded

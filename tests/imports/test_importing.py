@@ -181,3 +181,11 @@ def test_the_short_way_measures_on_the_split_that_has_labels(page, maintainer, p
     data = b"id,answer,label,verdict,split\n1,A,,pass,dev\n2,B,fail,pass,test\n"
     through_admin(page(maintainer), project, data)
     assert project.judges.get().calibrations.get().split == "held-out"
+
+
+def test_two_rows_that_are_one_stored_item_are_named(owner, project):
+    rubric = make_rubric(owner, project)
+    import_rows(owner, make_set(owner, rubric), [{"id": "known", "answer": "Yes"}])
+    rows = [{"id": "known", "answer": "Yes", "label": "pass"}, {"answer": "Yes", "label": "fail"}]
+    (problem,) = import_rows(owner, make_set(owner, rubric, "Other"), rows, dry_run=True).preview["problems"]
+    assert (problem["row"], "same stored item as row 1" in problem["message"]) == (2, True)
