@@ -134,7 +134,11 @@ class TimelineExport(AnyAccept, _JudgeEvents):
 
 
 class MomentQuerySerializer(Strict):
-    at = serializers.DateTimeField(default=timezone.now, help_text="UTC, unless it says otherwise. Default: now.")
+    at = serializers.DateTimeField(
+        default=timezone.now,
+        help_text="UTC, unless it says otherwise. Default: now.",
+        error_messages={"invalid": "Give a time such as 2026-01-31T09:30:00Z. In an address, write + as %2B."},
+    )
     use = serializers.ChoiceField(list(USES), required=False, help_text="Default: each use that was decided on.")
 
 

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import orjson
+from django.db import transaction
 
 from calibration.production.flags.raising import gist_of
 from calibration.production.models import WAITING, Copy, ProductionRow, Sighting
 from calibration.production.private import masked, taken_out, without
 from calibration.production.rows.checking import checked_item, checked_slices
+from calibration.production.rows.storing import GONE, lock_text
 from calibration.runs.models import Run, Verdict, answer_columns
 from calibration.runs.verdicts import imported_run
 from labelling.exposure.door import add_exposure, unseen
@@ -31,13 +33,14 @@ from registry.teams.models import Membership
 from registry.teams.roles import Can
 
 
+@transaction.atomic
 def edit_row(actor: Membership, row: ProductionRow, item: Any = None, slices: Any = None) -> set[str]:
     """Replace the row's text for good, and return the words taken out.
 
     The judge's reasoning may quote them, so it goes too. Flags' reasons, which become labels' notes, lose them.
     """
     require(actor, Can.EDIT, row.judge.project)
-    _require_text(row)
+    lock_text(actor, row)
     item = row.fields if item is None else checked_item(item)
     slices = row.slices if slices is None else checked_slices(slices)
     gone = taken_out([row.fields, row.slices], [item, slices])
@@ -57,17 +60,13 @@ def mask_row(actor: Membership, row: ProductionRow) -> None:
         edit_row(actor, row, masked(row.fields), masked(row.slices))
 
 
-def _require_text(row: ProductionRow) -> None:
-    if not row.content:
-        raise Refused("This row's text was erased, or has expired.")
-
-
 def copy_rows(
     change: Change, actor: Membership, rows: Sequence[ProductionRow], target: Set, sample: Sample, split: str = ""
 ) -> list[Entry]:
     """Each row's entry. Rows with one text share it, and a text that is in another split already stays there."""
     for row in rows:
-        _require_text(row)
+        if not row.content:
+            raise Refused(GONE)
         if row.judge.rubric_id != target.rubric_id or target.archived:
             raise Refused(f"Choose a set on the judge's rubric, {row.judge.rubric}, that is not archived.", "set")
     target.refresh_from_db()

@@ -30,7 +30,7 @@ class Can(Enum):
     REVIEW = ("review production verdicts", (Role.OWNER, Role.MAINTAINER, Role.REVIEWER))
     READ = ("read judges, sets, records and history", (Role.OWNER, Role.MAINTAINER, Role.AUDITOR))
     EDIT = ("change rubrics, judges, sets and bars", (Role.OWNER, Role.MAINTAINER))
-    MANAGE = ("manage members and team tokens", (Role.OWNER,))
+    MANAGE = ("manage the team or erase text", (Role.OWNER,))
 
     def __init__(self, wording: str, roles: tuple[Role, ...]) -> None:
         self.wording = wording

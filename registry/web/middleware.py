@@ -9,6 +9,7 @@ POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+_READS = ("GET", "HEAD")
 
 
 def protect(get_response: Next) -> Next:
@@ -22,6 +23,9 @@ def protect(get_response: Next) -> Next:
             return JsonResponse({"detail": f"The request is larger than {limit // 2**20} MB."}, status=413)
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return JsonResponse({"detail": "An address can't hold a NUL character."}, status=400)
+        if request.path.startswith("/api/v1/") and not request.path.endswith("/") and request.method not in _READS:
+            # A redirect would drop the body, and the caller would take it for a success.
+            return JsonResponse({"detail": "Every address of the API ends in /. Add it, and send again."}, status=404)
         response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
         response.headers.setdefault("Cache-Control", "no-store")

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.db import connection
@@ -6,7 +7,9 @@ from django.utils import timezone
 
 from calibration.audit.erasure import erase_item
 from calibration.decisions.standing import standing
-from calibration.production.flags.raising import gist_of
+from calibration.production.copying import edit_row
+from calibration.production.erasing import erase_row
+from calibration.production.flags.raising import flag_row, gist_of
 from calibration.production.models import Flag, ProductionRow, Stream, VerdictFile
 from calibration.production.private import masked
 from calibration.production.upkeep import look_after_streams
@@ -14,6 +17,7 @@ from labelling.labels.models import Label
 from labelling.queue.adjudicating import correct_label
 from labelling.queue.planning import plan_labelling
 from labelling.sets.editing import correct_item
+from registry.errors import Refused
 from registry.history.canonical import canonical_bytes, sha256
 from tests.making import api_path, import_rows, make_record
 from tests.production.making import label_all, sent
@@ -234,3 +238,26 @@ def test_a_mistake_stands_as_it_was_last_measured_on_its_present_text(live, api,
         "unmeasured",
         *["wrong"] * 4,
     ]
+
+
+def test_a_flag_that_is_refused_says_what_to_change(live, sender):
+    sender.post(live.rows, {"rows": sent()})
+    for given, words in (
+        ({"item": {"answer": "Seen"}}, "Give the verdict that you disagree with"),
+        ({"key": "p0", "verdict": "fail"}, "only with an `item`"),
+        ({"key": "p1"}, "Version 1 has no row with this id"),
+    ):
+        assert words in sender.post(live.flags, given | {"label": "fail", "why": "No."}).text
+    assert not Flag.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "change", [partial(edit_row, item={"answer": ADDRESS}), partial(flag_row, label="fail", why=ADDRESS)]
+)
+def test_a_change_that_an_erasure_overtakes_brings_no_text_back(transactional_db, live, sender, owner, change):
+    sender.post(live.rows, {"rows": sent()})
+    opened = ProductionRow.objects.get()
+    erase_row(owner, ProductionRow.objects.get())
+    with pytest.raises(Refused, match="erased"):
+        change(owner, opened)
+    assert tables_holding(ADDRESS) == []

@@ -166,3 +166,18 @@ def test_a_model_of_unknown_price_judges_only_without_a_cap(owner, project, send
         client.post(f"{path}settings/", {"daily_cap": None})
         client.post(f"{path}rows/resume/")
         assert judged.count() == 5
+
+
+def test_a_batch_sent_to_an_address_without_its_slash_fails_and_says_why(live, sender):
+    reply = sender.post(live.rows.rstrip("/"), {"rows": sent()})
+    assert (reply.status_code, "ends in /" in reply.text) == (404, True)
+
+
+def test_rows_are_found_by_their_verdict_as_it_was_sent(live, sender, api, reviewer):
+    sender.post(live.rows, {"rows": [*sent(1, "Pass"), *sent(2, "cannot judge", 1), *sent(3, "(error)", 3)]})
+    found = [api(reviewer).get(live.rows, {"verdict": word}).json() for word in ("Pass", "cannot judge", "(error)")]
+    assert [each["count"] for each in found] == [1, 2, 3]
+
+
+def test_a_bad_slice_is_named_as_a_slice(live, sender):
+    assert "Row 1, slices: “link”" in sender.post(live.rows, {"rows": sent(slices={"link": [1]})}).json()["rows"][0]

@@ -20,7 +20,7 @@ from calibration.production.rows.api import (
 from registry.errors import Refused
 from registry.teams.access import require
 from registry.teams.roles import Can
-from registry.web.api import Listed, Strict, one_of
+from registry.web.api import Listed, Strict
 
 
 class FlagRequestSerializer(ObjectionSerializer, CaseSerializer):
@@ -108,9 +108,17 @@ class Flags(InProduction, Listed):
         if "item" in data:
             flag = raising.flag_case(self.actor, judge, **data)
         else:
+            if unused := sorted(data.keys() - {"key", "version", "label", "why", "override"}):
+                raise Refused("A stored row has its own. Give this only with an `item`.", unused[0])
             # A pipeline labels nothing and reads nothing here, so it may flag a row that an audit has sealed.
             rows = judge.production_rows if self.actor.user.is_service else self.window.rows()
-            row = one_of(rows, "key", version=self.judge_version(data), key=data["key"])
+            version = self.judge_version(data)
+            if not (row := rows.filter(version=version, key=data["key"]).first()):
+                raise Refused(
+                    f"Version {version.number} has no row with this id, or it has expired or is withheld from you. "
+                    "Give the id that it was sent with, and its `version`.",
+                    "key",
+                )
             flag = raising.flag_row(self.actor, row, data["label"], data["why"], data["override"])
         return Response(FlagReceiptSerializer(flag).data, 201)
 

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from calibration.production.models import Flag, ProductionRow, Stream
 from calibration.production.rows.checking import Checker, checked_objection
-from calibration.production.rows.storing import insert_rows
+from calibration.production.rows.storing import insert_rows, lock_text
 from calibration.production.window import Window
 from registry.errors import Refused
 from registry.history.bulk import among
@@ -19,6 +19,7 @@ from registry.teams.access import require
 from registry.teams.models import Membership
 from registry.teams.roles import Can
 
+_NO_VERDICT = "Give the verdict that you disagree with."
 _WORD = re.compile(r"[^\W\d_]+")
 _FILLERS = frozenset(["a", "an", "the", "is", "was", "it", "this", "of"])
 
@@ -33,9 +34,7 @@ def flag_row(actor: Membership, row: ProductionRow, label: str, why: str, overri
     """A member has one flag on a row, and can change it while it is open."""
     require(actor, Can.REVIEW, row.judge.project)
     label, why = checked_objection(row.version, row.value, label, why)
-    if not row.content:
-        raise Refused("This row's text was erased or has expired, so it can't be flagged.")
-    lock_team(actor.team)
+    lock_text(actor, row)
     flag = row.flags.filter(flagger=actor).first() or Flag(judge=row.judge, row=row, flagger=actor)
     if flag.state != Flag.State.OPEN:
         if flag.label == label:
@@ -53,10 +52,12 @@ def flag_row(actor: Membership, row: ProductionRow, label: str, why: str, overri
 def flag_case(actor: Membership, judge: Judge, label: str, why: str, override: bool = False, **case: Any) -> Flag:
     """`case` is a row as a batch holds it. Since it is here for being wrong, it enters no count and no sample."""
     require(actor, Can.REVIEW, judge.project)
+    if not case.get("verdict"):
+        raise Refused(_NO_VERDICT, "verdict")
     sent = (checker := Checker(judge)).check(case)
     sent = sent._replace(key=f"case:{checker.keyed(sent.as_sent)}")
     if sent.answer is NO_ANSWER:
-        raise Refused("Give the verdict that you disagree with.", "verdict")
+        raise Refused(_NO_VERDICT, "verdict")
     lock_team(actor.team)
     Stream.objects.get_or_create(judge=judge)
     stored = sent.version.production_rows.filter(key=sent.key)

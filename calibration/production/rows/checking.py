@@ -134,7 +134,10 @@ def checked_slices(slices: Any) -> dict[str, str]:
         raise Refused(f'Give at most {MOST_SLICES} slices, such as {{"language": "de"}}.', "slices")
     if not all(name.strip() and is_plain(name) for name in slices):
         raise Refused(f"A slice's name has {PLAIN_NAME}.", "slices")
-    return {name.strip(): value for name in slices if (value := _name(slices, name))}
+    try:
+        return {name.strip(): value for name in slices if (value := _name(slices, name))}
+    except Refused as refusal:
+        raise Refused(f"{quoted(refusal.field or '')}: {refusal}", "slices") from None
 
 
 def checked_objection(version: JudgeVersion, verdict: str, label: str, why: str) -> tuple[str, str]:

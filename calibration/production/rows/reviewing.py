@@ -11,9 +11,11 @@ from django.db.models import Q, QuerySet
 from calibration.production.models import Flag, ProductionRow, Review, Route
 from calibration.production.window import Window
 from labelling.sets.reading import with_slice
+from labelling.tables.words import is_outcome, unjudged
 from registry.errors import Refused
 from registry.history.canonical import canonical
 from registry.history.chain import lock_team
+from registry.judges.outcomes import Outcome
 from registry.teams.access import require
 from registry.teams.models import Membership
 from registry.teams.roles import Can
@@ -30,7 +32,7 @@ _STATES = {
 
 class RowFilter(django_filters.FilterSet):
     q = django_filters.CharFilter(method="search", label="Text, id or trace id")
-    verdict = django_filters.CharFilter("value")
+    verdict = django_filters.CharFilter(method="with_verdict", help_text="A label, “cannot judge” or “(error)”.")
     state = django_filters.ChoiceFilter(
         method="in_state",
         label="State",
@@ -48,6 +50,12 @@ class RowFilter(django_filters.FilterSet):
         stored = canonical(text)[1:-1]
         in_text = Q(content__icontains=stored) | Q(reasoning_json__icontains=stored)
         return rows.filter(in_text | Q(key=text) | Q(trace_id=text))
+
+    def with_verdict(self, rows: Rows, name: str, word: str) -> Rows:
+        found = Q(value__iexact=word)
+        if (outcome := unjudged(word).outcome) != Outcome.UNREADABLE or is_outcome(word):
+            found |= Q(outcome=outcome.value)
+        return rows.filter(found)
 
     def from_day(self, rows: Rows, name: str, day: date) -> Rows:
         return rows.filter(at__gte=datetime.combine(day, time.min, UTC))

@@ -1,4 +1,4 @@
-"""Writing checked rows, and counting their verdicts. Call these with the team locked."""
+"""Writing checked rows, and counting their verdicts, with the team locked."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -12,9 +12,21 @@ from django.utils import timezone
 from calibration.production.models import DayCount, ProductionRow
 from calibration.production.rows.checking import Sent
 from calibration.runs.models import answer_columns
+from registry.errors import Refused
 from registry.history import bulk
 from registry.history.canonical import canonical
+from registry.history.chain import lock_team
 from registry.judges.models import JudgeVersion
+from registry.teams.models import Membership
+
+GONE = "This row's text was erased, or has expired."
+
+
+def lock_text(actor: Membership, row: ProductionRow) -> None:
+    """An erasure or the expiry may have come since the row was read, and what is written next would outlive it."""
+    lock_team(actor.team)
+    if not ProductionRow.objects.filter(pk=row.pk).exclude(content="").exists():
+        raise Refused(GONE)
 
 
 def insert_rows(version: JudgeVersion, rows: list[Sent], **more: Any) -> None:
