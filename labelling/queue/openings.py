@@ -4,13 +4,14 @@ The queue's own changes call `refresh`. Whatever else changes a set is found in 
 import neither knows of the queue nor waits for it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from labelling.items.models import Item
 from labelling.labels.counting import Opinions, State, counted_versions, opinions_on
 from labelling.labels.models import Adjudication, Blind, Label
 from labelling.queue.models import Opening, Plan, Task
@@ -25,7 +26,11 @@ from registry.teams.models import Membership, Team
 from registry.teams.roles import Can
 
 _ROUTINE = ("label.saved", "label.adjudicated", "labels.asked", "task.given_up", "exposure.recorded", "run.progressed")
-_BEARING_TABLES = {"item", "sample", "label", "adjudication", "carryover", "rubricversion", "erasure"}
+_OF_ROWS, _OF_SETS = {"item", "sample", "label", "adjudication"}, {"carryover", "rubricversion", "erasure"}
+"""The tables of evidence that bear on openings: on those of the rows that they name, or on any."""
+_MOST_TO_FOLLOW = 20_000
+"""Rows of evidence. Beyond this, a small set is quicker read whole."""
+_COLUMNS = ("item_id", "missing", "asked")
 _GLANCE = 50
 _SETTLED = (State.ADJUDICATED, State.SET_ASIDE)
 READABLE = Q(item__content__isnull=False, item__fingerprint__gt="")
@@ -73,7 +78,8 @@ def plan_as_read(reader: Membership, target: Set) -> tuple[Plan, int]:
     if plan := catch_up(target) if reader.can(Can.LABEL) else _current_plan(target):
         return plan, target.openings.count()
     plan = Plan.objects.filter(set=target).first() or Plan(set=target)
-    return plan, len(_due(target, plan))
+    _work_out_defaults(target, plan)
+    return plan, len(_due(target, plan, target.entries.all()))
 
 
 def catch_up(target: Set) -> Plan:
@@ -85,8 +91,10 @@ def catch_up(target: Set) -> Plan:
         lock_team(team)
         target.refresh_from_db(fields=["rubric_version", "fields"])
         target.plan = plan = Plan.objects.get_or_create(set=target)[0]
-        if not _is_planned(target) or _is_behind(target, _news(team, plan.synced)):
+        if not _is_planned(target):
             rebuild(target, plan)
+        elif news := [event for event in _news(team, plan.synced) if event.project_id in (None, target.project_id)]:
+            rebuild(target, plan, _touched(target, news))
         plan.synced, _ = head_of(team)
         plan.save()
     return plan
@@ -98,8 +106,9 @@ def catch_up_all(team: Team, sets: Sequence[Set]) -> None:
     behind = set(sets) - set(known)
     if known and not _is_quiet(team.pk, since := min(target.plan.synced for target in known)):
         # The head is read first, so that no event can slip in unread below it.
-        (head, _), news = head_of(team), _news(team, since)
-        behind |= {target for target in known if _is_behind(target, news)}
+        head, _ = head_of(team)
+        latest = {event.project_id: event.number for event in _news(team, since)}
+        behind |= {target for target in known if _is_behind(target, latest)}
         current = [target for target in known if target not in behind]
         Plan.objects.filter(set__in=current, synced__lt=head).update(synced=head)
         for target in current:
@@ -108,57 +117,89 @@ def catch_up_all(team: Team, sets: Sequence[Set]) -> None:
         catch_up(target)
 
 
-def _news(team: Team, since: int) -> dict[int | None, int]:
-    """The number of the last event that bears on openings: by project, and under None for the team's members."""
+def _news(team: Team, since: int) -> Iterator[Event]:
+    """The events that bear on openings: those of a project, and with no project those on the team's members."""
     later = team.events.filter(Q(project__isnull=False) | Q(kind__startswith="member."), number__gt=since)
-    return {
-        event.project_id: event.number
-        for event in later.exclude(kind__in=_ROUTINE).order_by("number").iterator()
-        if event.project_id is None or not _BEARING_TABLES.isdisjoint(event.entry["evidence"]["tables"])
-    }
+    for event in later.exclude(kind__in=_ROUTINE).order_by("number").iterator():
+        if event.project_id is None or _tables(event) & (_OF_ROWS | _OF_SETS):
+            yield event
 
 
-def _is_behind(target: Set, news: dict[int | None, int]) -> bool:
-    return max(news.get(target.project_id, 0), news.get(None, 0)) > target.plan.synced
+def _tables(event: Event) -> set[str]:
+    return set(event.entry["evidence"]["tables"])
 
 
-def rebuild(target: Set, plan: Plan) -> None:
-    """Call it with the team locked, and save the plan."""
+def _is_behind(target: Set, latest: dict[int | None, int]) -> bool:
+    return max(latest.get(target.project_id, 0), latest.get(None, 0)) > target.plan.synced
+
+
+def _touched(target: Set, news: list[Event]) -> list[int] | None:
+    """The entries that these events added, corrected or labelled. None where the whole set is to be read."""
+    if any(event.project_id is None or _tables(event) & _OF_SETS for event in news):
+        return None
+    if sum(event.entry["evidence"]["count"] for event in news) > _MOST_TO_FOLLOW:
+        return None
+    events = bulk.among([event.pk for event in news])
+    items = [
+        *Item.objects.filter(event__in=events).values_list("pk", flat=True),
+        *Label.objects.filter(event__in=events).values_list("item", flat=True),
+        *Adjudication.objects.filter(event__in=events).values_list("item", flat=True),
+    ]
+    # Given the set too, SQLite would read all its entries.
+    holders = Entry.objects.filter(item__in=bulk.among(items)).values_list("pk", "set")
+    # An entry comes with a sample of its own event, so the new ones are those after the last with an older sample.
+    older = target.entries.filter(sample__event__lt=news[0].pk).order_by("-id").values_list("pk", flat=True)
+    added = target.entries.filter(pk__gt=older.first() or 0).values_list("pk", flat=True)
+    return [*added, *(pk for pk, holder in holders if holder == target.pk)]
+
+
+def rebuild(target: Set, plan: Plan, only: list[int] | None = None) -> None:
+    """Call it with the team locked, and save the plan. `only` names the entries that may have changed."""
     if (wording := wording_for(target)) != target.rubric_version:
         move_to(target, wording)
     target.seats.exclude(member__in=labellers_in(target.project.team)).delete()
     if plan.wording_id != wording.pk:
         target.seats.update(cursor=0)
-    due = _due(target, plan)
-    stored = {row[0]: row[1:] for row in target.openings.values_list("entry", "item", "missing", "asked")}
+    entries = target.entries.all()
+    if not _work_out_defaults(target, plan) and only is not None:
+        entries = Entry.objects.filter(pk__in=bulk.among(only))
+    due = _due(target, plan, entries)
+    openings = entries.filter(opening__isnull=False).values_list("pk", *(f"opening__{name}" for name in _COLUMNS))
+    stored = {row[0]: row[1:] for row in openings}
     for batch in bulk.in_batches([pk for pk, opening in stored.items() if due.get(pk) != opening]):
         Opening.objects.filter(entry__in=batch).delete()
     new = sorted(pk for pk, opening in due.items() if stored.get(pk) != opening)
-    columns = {name: [due[pk][place] for pk in new] for place, name in enumerate(("item_id", "missing", "asked"))}
+    columns = {name: [due[pk][place] for pk in new] for place, name in enumerate(_COLUMNS)}
     bulk.insert_columns(Opening, set_id=target.pk, entry_id=new, **columns)
     bulk.tell_planner(Opening, len(new))
 
 
-def _due(target: Set, plan: Plan) -> dict[int, tuple[int, int, int]]:
-    """Work out the plan's defaults, and then by entry the `item`, `missing` and `asked` of each opening."""
+def _work_out_defaults(target: Set, plan: Plan) -> bool:
+    """Says whether they have changed."""
+    before = plan.wording_id, plan.per_row
     plan.wording = target.rubric_version
     plan.per_row = min(2, labellers_in(target.project.team).count()) if plan.labels is None else plan.labels
-    short = target.entries.filter(READABLE, votes__lt=plan.per_row).exclude(state__in=_SETTLED)
+    return (plan.wording_id, plan.per_row) != before
+
+
+def _due(target: Set, plan: Plan, entries: QuerySet[Entry]) -> dict[int, tuple[int, int, int]]:
+    """By entry, the `_COLUMNS` of each opening."""
+    short = entries.filter(READABLE, votes__lt=plan.per_row).exclude(state__in=_SETTLED)
     due = {pk: (item, planned(plan, pk) - votes, 0) for pk, item, votes in short.values_list("pk", "item", "votes")}
-    unusual = list(_beyond_their_tally(target).filter(READABLE).values_list("pk", "item", "opening__asked"))
+    unusual = list(entries.filter(_beyond_their_tally(target), READABLE).values_list("pk", "item", "opening__asked"))
     opinions = opinions_on(target.rubric_version, [item for _, item, _ in unusual])
     for pk, item, asked in unusual:
         due[pk] = (item, missing(plan, pk, opinions[item], asked or 0), asked or 0)
     return {pk: opening for pk, opening in due.items() if opening[1] > 0}
 
 
-def _beyond_their_tally(target: Set) -> QuerySet[Entry]:
+def _beyond_their_tally(target: Set) -> Q:
     """The entries whose count of votes doesn't say what they lack."""
     counted = Q(item=OuterRef("item"), rubric_version__in=counted_versions(target.rubric_version))
-    return target.entries.filter(
-        Exists(Label.objects.filter(counted, blind=Blind.NO))
+    return (
+        Q(opening__asked__gt=0)
+        | Exists(Label.objects.filter(counted, blind=Blind.NO))
         | Exists(Adjudication.objects.filter(counted, kind=Adjudication.Kind.RELABEL))
-        | Q(pk__in=target.openings.filter(asked__gt=0).values("entry"))
     )
 
 

@@ -1,7 +1,7 @@
 """Under one rubric, identical content and each group sit in one split, in whatever set."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
 
 from django.db.models import F, Q
 
@@ -25,23 +25,23 @@ class Wanted(NamedTuple):
     """Empty where any will do."""
 
 
+Tie = tuple[str, Any]
+
 _DEFAULT = Place(Split.DEVELOPMENT.value)
 _FEW = 1000
+_LOOKUPS = {"text": "item__fingerprint__in", "item": "item__in", "group": "group__in"}
 _REASONS = {"text": "The same text is", "item": "This item is", "group": "Its group is"}
 
 
-def ties(fingerprint: str, item: int | None, group: str) -> Iterator[tuple[str, object]]:
+def ties(fingerprint: str, item: int | None, group: str) -> Iterator[Tie]:
     """What binds a row to the split of others."""
     return ((kind, value) for kind, value in (("text", fingerprint), ("item", item), ("group", group)) if value)
 
 
-def _tied_to(rows: list[Wanted], erased_texts: Iterable[str]) -> Q:
-    """Spares a small addition from loading every row of the rubric."""
-    return (
-        Q(item__fingerprint__in=among([*erased_texts, *(row.fingerprint for row in rows if row.fingerprint)]))
-        | Q(item__in=among([row.item for row in rows if row.item]))
-        | Q(group__in=among([row.group for row in rows if row.group]))
-    )
+def tied_by(bonds: Collection[Tie]) -> Q:
+    """Spares a small change from loading every entry of the rubric."""
+    lookups = ((lookup, among([value for of, value in bonds if of == kind])) for kind, lookup in _LOOKUPS.items())
+    return Q(*lookups, _connector=Q.OR)
 
 
 def place_rows(rubric: Rubric | None, rows: list[Wanted]) -> tuple[list[Place], dict[int, str]]:
@@ -52,8 +52,9 @@ def place_rows(rubric: Rubric | None, rows: list[Wanted]) -> tuple[list[Place], 
         return [_DEFAULT] * len(rows), {}
     keyed = keyed_digest(rubric.project_id if rubric else 0)
     if len(rows) <= _FEW:
-        stored = stored.filter(_tied_to(rows, (keyed(row.fingerprint) for row in rows)))
-    taken: dict[tuple[str, object], Place] = {}
+        if_erased = {("text", keyed(row.fingerprint)) for row in rows}
+        stored = stored.filter(tied_by({tie for row in rows for tie in ties(*row[:3])} | if_erased))
+    taken: dict[Tie, Place] = {}
     if rubric and wanted & set(SEALED):
         # Text that a correction has since replaced was still tuned on.
         replaced = FrozenRow.objects.filter(version__set__rubric=rubric).exclude(item=F("entry__item"))

@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import orjson
+from django.db.models import Q, QuerySet
 
 from labelling.exposure.door import judged_origins
 from labelling.items.splits import SEALED, Split
 from labelling.sets.models import Entry, FrozenRow, Set
-from labelling.sets.placement import ties
+from labelling.sets.placement import tied_by, ties
 from labelling.sets.services import require_open
 from registry.errors import Refused
-from registry.history.bulk import in_batches
+from registry.history.bulk import among, in_batches
 from registry.history.canonical import sha256
 from registry.history.chain import Change, head_of, record
 from registry.history.staleness import changed_since
@@ -25,6 +26,7 @@ from registry.teams.roles import Can
 
 DRAW_JOB = "draw-split"
 LARGEST_SEED = 2**31 - 1
+_MOST_STEPS = 5
 
 
 class _Row(NamedTuple):
@@ -53,18 +55,22 @@ class Bundle:
 
 
 class Bundles:
-    """A rubric's rows as they stand, read outside any transaction."""
+    """A rubric's rows as they stand, read outside any transaction: all, or those `around` some entries."""
 
-    def __init__(self, target: Set) -> None:
-        self.target = target
+    def __init__(self, target: Set, around: Collection[int] | None = None) -> None:
+        self.target, self.around = target, around
         self._read()
 
     def _read(self) -> None:
         self.head, _ = head_of(self.target.project.team)
-        columns = (*_Row._fields[:5], "item__key", "item__origin", "item__fingerprint", "item", "group")
-        entries = Entry.objects.filter(set__rubric=self.target.rubric_id).order_by("id")
-        rows = [_Row(*each) for each in entries.values_list(*columns)]
+        entries = Entry.objects.filter(set__rubric=self.target.rubric_id)
         frozen = FrozenRow.objects.filter(version__set__rubric=self.target.rubric_id).exclude(split__in=SEALED)
+        if self.around is None:
+            rows = _rows(entries)
+        else:
+            rows = _tied_rows(entries, self.around)
+            origins, texts = [row.origin for row in rows], [row.fingerprint for row in rows if row.fingerprint]
+            frozen = frozen.filter(Q(item__origin__in=among(origins)) | Q(item__fingerprint__in=among(texts)))
         used: defaultdict[object, set[str]] = defaultdict(set)
         for origin, fingerprint, split in frozen.values_list("item__origin", "item__fingerprint", "split").distinct():
             used[origin].add(split)
@@ -98,13 +104,30 @@ class Bundles:
         return self.all
 
 
+def _rows(entries: QuerySet[Entry]) -> list[_Row]:
+    columns = (*_Row._fields[:5], "item__key", "item__origin", "item__fingerprint", "item", "group")
+    return [_Row(*each) for each in entries.order_by("id").values_list(*columns)]
+
+
+def _tied_rows(entries: QuerySet[Entry], ids: Collection[int]) -> list[_Row]:
+    """These and all that are tied to them, however indirectly. Each step is a search, so a long chain gives all."""
+    rows, followed = _rows(Entry.objects.filter(pk__in=among(list(ids)))), None
+    for _ in range(_MOST_STEPS):
+        bonds = {tie for row in rows for tie in ties(row.fingerprint, row.item, row.group)}
+        if bonds == followed:
+            return rows
+        rows, followed = _rows(entries.filter(tied_by(bonds))), bonds
+    return _rows(entries)
+
+
 def move_rows(actor: Membership, target: Set, entries: Collection[Entry], split: str) -> int:
     """Returns how many rows moved, with those tied to them."""
     require(actor, Can.EDIT, target.project)
     require_open(target, "moving its rows")
     if split not in Split.values:
         raise Refused(f"Choose a split: {', '.join(Split.values)}.", "split")
-    ids, bundles = {entry.pk for entry in entries if entry.set_id == target.pk}, Bundles(target)
+    ids = {entry.pk for entry in entries if entry.set_id == target.pk}
+    bundles = Bundles(target, around=ids)
     with record(actor, "set.moved") as change:
         chosen = [
             each for each in bundles.under_lock() if any(row.pk in ids and row.split != split for row in each.rows)

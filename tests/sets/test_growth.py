@@ -9,6 +9,7 @@ from labelling.sets.comparing import changed_rows, count_changes
 from labelling.sets.editing import add_item
 from labelling.sets.freezing import start_freeze
 from labelling.sets.models import Entry
+from labelling.sets.splitting import move_rows
 from tests.growth import cost_of
 from tests.making import import_rows, make_set, rows_of
 from tests.queue.rater import unlabelled_set
@@ -36,6 +37,32 @@ def test_adding_a_row_beside_sealed_ones_does_not_load_them(owner, project):
         return cost_of(lambda: add_item(owner, target, {"question": f"Second of {size}"})).calls
 
     assert calls(200) < calls(10) + 500
+
+
+def test_moving_a_row_loads_only_those_tied_to_it(owner, project):
+    def calls(size):
+        target = unlabelled_set(owner, project, size, f"Set of {size}")
+        start_freeze(owner, target)
+        entry = add_item(owner, target, {"question": f"Last of {size}"})
+        return cost_of(lambda: move_rows(owner, target, [entry], "held-out")).calls
+
+    assert calls(10) + 500 > calls(200)
+
+
+def test_after_a_small_import_the_queues_read_only_its_rows(owner, project):
+    def steps(size):
+        target = unlabelled_set(owner, project, size, f"Set of {size}")
+        other = unlabelled_set(owner, project, size, f"Other of {size}", target.rubric)
+        catch_up(target), catch_up(other)
+        # One row gets a label, one is known to the project, and one is new.
+        import_rows(owner, other, rows_of((1, None, None), start=size))
+        catch_up(target), catch_up(other)
+        import_rows(owner, target, rows_of((1, "pass", None), (2, None, None), start=size - 1))
+        cost = cost_of(lambda: (catch_up(target), catch_up(other)))
+        assert (target.openings.count(), other.openings.count()) == (size + 1, size)
+        return cost.steps
+
+    assert steps(3) + 300 > steps(200)
 
 
 def test_a_small_sets_queue_and_health_read_no_labels_of_other_sets(owner, project):

@@ -41,6 +41,14 @@ def test_a_group_and_its_copies_move_together(owner, project, boss):
     assert "withheld" in str(move(boss, target, "r0", "development", 400))
 
 
+def test_a_long_chain_of_groups_and_copies_moves_whole(owner, project, boss):
+    target = unlabelled_set(owner, project, 1)
+    import_rows(
+        owner, target, [{"id": f"c{n}", "answer": f"Text {n // 2}", "group": f"g{(n + 1) // 2}"} for n in range(12)]
+    )
+    assert move(boss, target, "c0", "held-out") == {"moved": 12}
+
+
 def test_development_data_stays_so_in_any_set(owner, project, boss):
     target = unlabelled_set(owner, project, 2)
     boss.send("sets", target.slug, "versions", status=201)
