@@ -1474,6 +1474,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="productionrow",
+            index=models.Index(
+                condition=models.Q(("kept", False)), fields=["judge", "received"], name="production_to_expire"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="productionrow",
             index=models.Index(fields=["version", "at"], name="production_by_time"),
         ),
         migrations.AddIndex(

@@ -84,6 +84,7 @@ class ProductionRow(models.Model):
         constraints = [models.UniqueConstraint(fields=["version", "key"], name="one_production_row_per_key")]
         indexes = [
             models.Index(fields=["judge", "received", "id"], name="production_by_arrival"),
+            models.Index(fields=["judge", "received"], name="production_to_expire", condition=models.Q(kept=False)),
             models.Index(fields=["version", "at"], name="production_by_time"),
             models.Index(
                 fields=["judge", "id"], name="production_to_review", condition=models.Q(reviewed=False, route__gt="")
