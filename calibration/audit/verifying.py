@@ -64,7 +64,10 @@ def _hold_to_saved(report: Report, walk: Walk, saved: Sequence[Row]) -> None:
     for checkpoint in sorted(saved, key=lambda each: each["length"]):
         length = checkpoint["length"]
         if length > walk.length:
-            raise Broken(walk.length + 1, f"the history was cut off: the saved checkpoint has {length} entries")
+            raise Broken(
+                walk.length + 1,
+                f"the history was cut off, or copied too early: the saved checkpoint has {length} entries",
+            )
         if walk.hashes.get(length) != checkpoint["head"]:
             where = f"from entry {report.matched + 1} to here"
             raise Broken(length, f"it doesn't match the saved checkpoint: the history was rewritten somewhere {where}")

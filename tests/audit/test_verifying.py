@@ -198,6 +198,9 @@ def test_bad_files_get_a_clear_answer(approved, outsider, page, export, command,
     signed = page(outsider).get("/teams/rival/checkpoint/").content
     other.write_bytes(signed)
     assert "not of 'rival'" in command("verify", bundle, "--checkpoint", other)[1]
+    other.write_text(signed.decode(), "utf-16")
+    assert "'rival', not of 'acme'" in command("verify", "--team", "acme", "--checkpoint", other)[1]
+    assert "export it as CSV" in command("verify", bundle, "--checkpoint", tmp_path / "history.xlsx")[1]
     other.write_bytes(signed.replace(b"rival", b"acme"))
     assert "doesn't hold" in command("verify", bundle, "--checkpoint", other)[1]
     assert "No team is called" in command("evidence", "nobody", "-o", other)[1]

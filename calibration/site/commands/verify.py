@@ -69,8 +69,11 @@ def _of_database(options: argparse.Namespace, saved: list[Any], key: str) -> Ite
     from registry.teams.models import Team
     from registry.teams.services import team_called
 
-    teams = {team.slug: team for team in Team.objects.order_by("slug")}
-    for slug in sorted({each["team"] for each in saved} - teams.keys()):
+    teams, vouched = {team.slug: team for team in Team.objects.order_by("slug")}, {each["team"] for each in saved}
+    chosen = team_called(options.team) if options.team else None
+    if chosen and vouched and chosen.slug not in vouched:
+        raise Refused(f"The saved checkpoint is of the team {min(vouched)!r}, not of {chosen.slug!r}.")
+    for slug in sorted(vouched - teams.keys()):
         yield Report(slug, Break(1, "the saved checkpoint is of this team, and the database doesn't have it"))
-    for team in [team_called(options.team)] if options.team else teams.values():
+    for team in [chosen] if chosen else teams.values():
         yield verify_team(team, [each for each in saved if each["team"] == team.slug], key)
