@@ -156,6 +156,8 @@ def test_a_sample_takes_labels_but_no_other_row_and_loses_none(live, sender, api
     ):
         reply = client.post(address, body)
         assert (reply.status_code, "is a random sample" in reply.text) == (400, True), reply.text
+    again = client.post(api_path(project, "judges", "grader", "mistakes", "recalibrate"), {"set": target.slug})
+    assert "from that audit" in again.text
     import_rows(owner, target, [drawn.item.private | {"label": "pass"}])
     import_rows(owner, live.set, [drawn.item.private])
     move_rows(owner, live.set, [live.set.entries.latest("id")], "development")

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import orjson
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -127,6 +128,20 @@ def test_a_file_is_imported_once_and_never_kept(live, api, owner):
     assert "Row 3, verdict" in upload("c,Yes,billing,pass,t3\nd,No,legal,perhaps,t4")["detail"]
     forget_files()
     assert not VerdictFile.objects.exists()
+
+
+def test_no_column_of_a_file_is_dropped_or_misnamed(live, api, owner):
+    def upload(**row):
+        file = SimpleUploadedFile("rows.jsonl", orjson.dumps(row | {"verdict": "pass"}))
+        return api(owner).post(f"{live.rows}file/", {"file": file}, format="multipart").text
+
+    upload(item={"question": "Why?"}, answer="So.", slices={"topic": "legal"}, **{"Slice:language": "de"})
+    upload(item="Kettle", answer="Sent.")
+    assert [(row.fields, row.slices) for row in ProductionRow.objects.order_by("id")] == [
+        ({"question": "Why?", "answer": "So."}, {"topic": "legal", "language": "de"}),
+        ({"item": "Kettle", "answer": "Sent."}, {}),
+    ]
+    assert "Choose the right label" in upload(answer="No.", override_reason="It is wrong.")
 
 
 def test_rows_with_no_verdict_are_judged_here_and_enter_no_run(owner, project, sender):

@@ -104,6 +104,8 @@ def recalibrate(actor: Membership, version: JudgeVersion, target: Set) -> list[J
     """Freeze the set's next version and measure the splits that hold flagged rows, against the bar in use."""
     judge = version.judge
     require(actor, Can.EDIT, judge.project)
+    if target.closed:
+        raise Refused(f"{target} is an audit's sample, and takes no flags. Calibrate it from that audit.", "set")
     approval = approval_of(version)
     last = approval.record.calibration if approval and approval.record else judge.calibrations.order_by("id").last()
     if not last:

@@ -167,7 +167,7 @@ def _require_judgeable(version: JudgeVersion, fields: dict[str, Any]) -> None:
     if version.is_external:
         raise Refused(f"{version} is external, so it can't judge the row here. Send its verdict.", "verdict")
     if missing := [name for name in version.method.fields if name not in fields]:
-        raise Refused(f"To be judged here, it needs the field {quoted(missing[0])}.", "item")
+        raise Refused(f"It has no verdict. To be judged here, it needs the field {quoted(missing[0])}.", "item")
 
 
 def _storable(value: Any, field: str) -> Any:

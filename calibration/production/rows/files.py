@@ -1,5 +1,6 @@
 """Production verdicts from a file. Its columns are named as the API's fields are, and the others are the item's."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,7 +13,6 @@ from calibration.production.rows.receiving import Batch
 from calibration.production.window import Window
 from labelling.tables.cells import unpack_list
 from labelling.tables.errors import TableError, listed, quoted, shortened
-from labelling.tables.exported import SLICE
 from labelling.tables.reader import Table, read_table
 from registry.errors import Refused
 from registry.jobs.models import Job
@@ -27,6 +27,9 @@ from registry.teams.roles import Can
 FILE_JOB = "production.file"
 MOST_MEGABYTES = 50
 _OTHER_NAMES = {"timestamp": "time", "judge_version": "version", "trace_url": "link", "trace_link": "link"}
+_WHOLE = {"item": "field", "slices": "slice"}
+"""Columns that may hold an object, as in the API. Other columns add to it."""
+_SLICE_PREFIX = re.compile(r"^slice:\s*", re.IGNORECASE)
 
 
 @transaction.atomic
@@ -84,7 +87,7 @@ def _roles(headers: list[str], verdict: str, slices: list[str], ignore: list[str
         raise Refused(f"The file has no column {quoted(unknown[0])}. It has: {listed(headers)}.")
     known = {name: name for name in (*KEYS, "override_reason")} | _OTHER_NAMES
     known |= ({"verdict": "ignore"} if verdict else {}) | {_plain(name): role for name, role in chosen.items()}
-    return [known.get(name, "slice" if name.startswith(_plain(SLICE)) else "field") for name in present]
+    return [known.get(name, "slice" if _SLICE_PREFIX.match(name) else "field") for name in present]
 
 
 def _rows(table: Table, verdict: str, slices: list[str], ignore: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -93,12 +96,17 @@ def _rows(table: Table, verdict: str, slices: list[str], ignore: list[str]) -> I
         parts: dict[str, dict[str, Any]] = {"field": {}, "slice": {}, "ignore": {}}
         row: dict[str, Any] = {}
         for header, role, cell in zip(table.headers, roles, cells, strict=True):
-            if role in parts:
-                value = unpack_list(cell) if role == "field" and isinstance(cell, str) and not table.nested else cell
-                parts[role][header.strip().removeprefix(SLICE)] = value
+            if role in _WHOLE and isinstance(cell, dict):
+                parts[_WHOLE[role]] |= cell
+            elif role == "field" or (role == "item" and cell):
+                parts["field"][header.strip()] = (
+                    unpack_list(cell) if isinstance(cell, str) and not table.nested else cell
+                )
+            elif role in parts:
+                parts[role][_SLICE_PREFIX.sub("", header.strip())] = cell
             elif cell:
                 row[role] = cell
         why = row.pop("override_reason", "")
-        if isinstance(row.get("override"), str):
-            row["override"] = {"label": row["override"], "why": why}
+        if isinstance(label := row.get("override", ""), str) and (label or why):
+            row["override"] = {"label": label, "why": why}
         yield number, {"item": parts["field"], "slices": parts["slice"]} | row
