@@ -1,6 +1,7 @@
 """Slices that nobody has to import: answer length, turns and criterion."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import orjson
 
@@ -22,9 +23,11 @@ def answer_fields(calibration: Calibration) -> list[str]:
 
 
 def from_text(calibration: Calibration) -> dict[int, dict[str, str]]:
-    """By the frozen row's id."""
+    """By the frozen row's id. Rows that are alike share one dict."""
     answers, rows = answer_fields(calibration), calibration.rows.values_list("id", "item__content")
-    return {pk: texts.derived_slices(orjson.loads(text or "{}"), answers) for pk, text in rows.iterator(2000)}
+    found = ((pk, texts.derived_slices(orjson.loads(text or "{}"), answers)) for pk, text in rows.iterator(2000))
+    shared = cache(dict[str, str])
+    return {pk: shared(tuple(slices.items())) for pk, slices in found}
 
 
 def criteria(calibration: Calibration, verdict_ids: Iterable[int | None]) -> dict[int | None, str]:

@@ -1,6 +1,7 @@
 """Lining up frozen rows with verdicts, and measuring them. No Django here: `verify` runs this on a bundle too."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import orjson
@@ -14,6 +15,7 @@ from registry.rubrics.scales import Scale
 
 FROZEN_COLUMNS = ("id", "item_id", "reference", "labels_json", "slices_json", "group", "ranks_json", "adjudication_id")
 UNSTABLE, ORDER_DEPENDENT = "unstable", "order-dependent"
+_MOST_SHARED = 4096
 
 
 class Lined(NamedTuple):
@@ -40,24 +42,41 @@ def line_rows(
     derived = derive({pk: each[0] for pk, each in agreed.items()})
     for pk, item, reference, labels, slices, group, ranks, adjudication in frozen:
         verdict, answer, unstable = agreed[pk]
-        own, more = orjson.loads(slices or "{}"), derived[pk]
-        if own:
-            more = {field: value for field, value in more.items() if field not in own}
+        every, added = _slices(slices, tuple(derived[pk].items()))
         swapped = agreed_answer(scale, attempts, item, SWAPPED, repeats)[1] if both_orders else None
         swayed = swapped is not None and answer.value and swapped.value not in ("", answer.value)
         row = Row(
-            reference or None,
-            [(names[rater], value) for _, rater, value in orjson.loads(labels)],
+            _shared(reference) or None,
+            _shared(tuple((names[rater], value) for _, rater, value in orjson.loads(labels))),
             answer,
             swapped,
-            own | more,
+            every,
             group,
-            orjson.loads(ranks or "{}"),
+            _ranks(ranks),
             adjudication is not None,
         )
         if staged:
             row = row._replace(reference=staged[item].value or None, labels=(), adjudicated=True)
-        yield Lined(pk, verdict, row, ORDER_DEPENDENT if swayed else UNSTABLE if unstable else "", more)
+        yield Lined(pk, verdict, row, ORDER_DEPENDENT if swayed else UNSTABLE if unstable else "", added)
+
+
+# A million rows have few distinct labels and slices, so these keep one copy of each.
+@lru_cache(_MOST_SHARED)
+def _shared(value: Any) -> Any:
+    return value
+
+
+@lru_cache(_MOST_SHARED)
+def _ranks(stored: str) -> Mapping[str, int]:
+    return orjson.loads(stored or "{}")
+
+
+@lru_cache(_MOST_SHARED)
+def _slices(stored: str, derived: tuple[tuple[str, str], ...]) -> tuple[Mapping[str, str], dict[str, str]]:
+    """All of a row's slices, and the derived ones among them. Its own win."""
+    own = orjson.loads(stored or "{}")
+    added = {field: value for field, value in derived if field not in own}
+    return own | added, added
 
 
 def measure_lined(scale: Scale, rows: list[Lined], seed: int, bar: Sequence[Condition], staged: bool) -> Result:

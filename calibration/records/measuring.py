@@ -39,7 +39,7 @@ def _derived_slices(calibration: Calibration, verdicts: dict[int, int | None]) -
     slices, criteria = derived.from_text(calibration), derived.criteria(calibration, verdicts.values())
     for pk, verdict in verdicts.items():
         if criterion := criteria.get(verdict):
-            slices[pk][CRITERION] = criterion
+            slices[pk] = slices[pk] | {CRITERION: criterion}
     return slices
 
 

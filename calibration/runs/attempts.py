@@ -1,6 +1,7 @@
 """From stored verdicts to each item's answer. No Django here, so that a bundle is checked by the same code."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from calibration.judging.consensus import consensus
@@ -28,7 +29,9 @@ class Attempt(NamedTuple):
     answer: Answer
 
 
+@lru_cache(4096)
 def answer_of(outcome: str, value: str, confidence: float | None, band: str, score: float | None) -> Answer:
+    """Verdicts that answer alike share one, which spares memory."""
     return Answer(_OUTCOMES[outcome], value, band or confidence, score)
 
 
