@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from calibration.bars.models import Bar, BarVersion, Requirement
-from calibration.stats.bars import PRESETS, BarError, Condition
+from calibration.stats.bars import PRESETS, BarError, Condition, Preset, presets_for
 from registry.errors import Refused
 from registry.history.canonical import canonical
 from registry.history.chain import record
@@ -63,11 +63,19 @@ def revise_bar(actor: Membership, bar: Bar, terms: Terms, note: str, based_on: i
         return add_version(change, bar.versions, _version(bar, terms, note), based_on)
 
 
+def preset_behind(version: BarVersion, scale: Scale) -> Preset | None:
+    """The preset that says just what this version says."""
+    said = version.describe()
+    stored = ((preset, _stored(version.bar, preset_terms(preset.key, scale))) for preset in presets_for(scale))
+    return next((preset for preset, each in stored if each.describe() == said), None)
+
+
 def bar_from_preset(actor: Membership, rubric: Rubric, key: str) -> BarVersion:
     """The rubric's bar that still says just what the preset says, or else a new one."""
-    terms = preset_terms(key, newest(rubric.versions).scale)
+    scale = newest(rubric.versions).scale
+    terms = preset_terms(key, scale)
     for bar in rubric.bars.filter(archived=False):
-        if (last := newest(bar.versions)).describe() == _version(bar, terms, "").describe():
+        if preset_behind(last := newest(bar.versions), scale) == PRESETS[key]:
             return last
     name = f"{PRESETS[key].name}: {rubric}"[: LONGEST_NAME - 10]
     return create_bar(actor, rubric, free_name(name, rubric.project.bars), terms)
@@ -75,6 +83,10 @@ def bar_from_preset(actor: Membership, rubric: Rubric, key: str) -> BarVersion:
 
 def _version(bar: Bar, terms: Terms, note: str) -> BarVersion:
     check_conditions(terms.conditions, newest(bar.rubric.versions).scale)
+    return _stored(bar, terms, note)
+
+
+def _stored(bar: Bar, terms: Terms, note: str = "") -> BarVersion:
     return BarVersion(
         bar=bar,
         note=note,

@@ -2,12 +2,16 @@ from typing import Any
 
 from django import forms
 
+from calibration.bars.services import preset_behind
 from calibration.records.references import offered
 from calibration.stats.bars import presets_for
 from labelling.items.splits import PURPOSES, Split
 from labelling.labels.counting import mean_the_same
 from labelling.sets.models import Entry, SetVersion
+from registry.history.versions import newest
 from registry.judges.models import Judge
+from registry.rubrics.models import Rubric
+from registry.rubrics.scales import Scale
 from registry.web.forms import ObjectChoice, PageForm
 
 MOST_LISTED_VERSIONS = 50
@@ -17,6 +21,19 @@ _USUAL_CAP = "Empty for three times the estimate and at least $1, or for no cap 
 def cap_field(help_text: str = _USUAL_CAP) -> forms.FloatField:
     label = "Spending cap in US dollars"
     return forms.FloatField(label=label, required=False, min_value=0.0001, max_value=10**6, help_text=help_text)
+
+
+def _bar_choices(rubric: Rubric, scale: Scale, sent: str | None) -> dict[str, tuple[Any, str]]:
+    """The rubric's bars, then the presets that have not become one of them."""
+    bars: dict[str, tuple[Any, str]] = {}
+    presets = {each.key: (each, f"Preset: {each.described(scale)}") for each in presets_for(scale)}
+    for bar in rubric.bars.filter(archived=False):
+        preset = preset_behind(newest(bar.versions), scale)
+        bars[f"bar:{bar.slug}"] = (bar, preset.described(scale, bar.name) if preset else bar.name)
+        # A form that was opened before the bar was made still sends the preset.
+        if preset and preset.key != sent:
+            presets.pop(preset.key, None)
+    return bars | presets
 
 
 class ResumeForm(PageForm):
@@ -49,14 +66,12 @@ class CalibrationForm(PageForm):
             widget=forms.RadioSelect if len(held) > 1 else forms.HiddenInput,
             initial=asked.get("split") or (held and held[0].value),
         )
-        bars = {f"bar:{bar.slug}": (bar, bar.name) for bar in rubric.bars.filter(archived=False)}
-        scale = versions[0].scale
-        presets = {each.key: (each, f"Preset: {each.described(scale)}") for each in presets_for(scale)}
+        bars = _bar_choices(rubric, versions[0].scale, self.data.get("bar"))
         used = last and f"bar:{last.bar_version.bar.slug}"
         self.fields["bar"] = ObjectChoice(
-            bars | presets,
+            bars,
             widget=forms.RadioSelect,
-            initial=used if used in bars else next(iter(bars | presets)),
+            initial=used if used in bars else next(iter(bars)),
             help_text="The record keeps this bar, whatever the figures turn out to be.",
         )
         if references := offered(judge):

@@ -46,13 +46,22 @@ class CauseForm(PageForm):
         "right_label": f"kind={Cause.Kind.LABEL}",
     }
 
-    def __init__(self, data: Any, calibration: Calibration, given: Cause | None = None) -> None:
+    def __init__(self, data: Any, calibration: Calibration, given: Cause | None = None, **options: Any) -> None:
         kept = ("kind", "note", "accepted", "said_to_reproduce")
-        super().__init__(data, initial={name: getattr(given, name) for name in kept} if given else None)
+        super().__init__(data, initial={name: getattr(given, name) for name in kept} if given else None, **options)
         labels = [("", "What the judge said"), *((label, label) for label in calibration.scale.labels)]
         self.fields["right_label"] = forms.ChoiceField(label="The right label", required=False, choices=labels)
         if not calibration.run.imported:
             del self.fields["said_to_reproduce"]
+
+
+class GroupCauseForm(CauseForm):
+    """A page holds several, so none answers to a key."""
+
+    kind = forms.ChoiceField(label="One cause for them all", choices=[("", "Choose…"), *Cause.Kind.choices])
+    accepted = forms.BooleanField(label="We knowingly accept these errors", required=False)
+    said_to_reproduce = forms.BooleanField(label="We ran them again, and they reproduce", required=False)
+    note = forms.CharField(required=False, max_length=LONGEST_NOTE)
 
 
 class SuggestionForm(PageForm):

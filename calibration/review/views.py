@@ -10,15 +10,14 @@ from calibration.records.models import DISAGREEMENTS, Calibration
 from calibration.records.views import record_at, row_page
 from calibration.review import causes, choosing, comparing, reruns, suggesting
 from calibration.review.explaining import reading_of
-from calibration.review.forms import AcceptForm, CauseForm, SuggestionForm
+from calibration.review.forms import AcceptForm, CauseForm, GroupCauseForm, SuggestionForm
 from calibration.review.grouping import grouped
-from calibration.review.models import Cause
 from labelling.exposure.door import Door
 from registry.errors import Refused
 from registry.jobs.services import PAGE_PATIENCE, wait_for
 from registry.judges.method import Basis
 from registry.teams.roles import Can
-from registry.web.pages import PageRequest, button, form_page, go_back, page, paginate, posted
+from registry.web.pages import PageRequest, button, form_page, page, paginate, posted
 
 _OFFERED_PER_PAGE = 20
 _CHANGED_ROWS_SHOWN = 20
@@ -36,13 +35,15 @@ def disagreements(request: PageRequest, slug: str, number: int) -> HttpResponse:
         row.cause, row.needs = found.causes.get(row.pk), found.unexplained.get(row.pk)
     context = {
         "calibration": record.calibration,
-        "groups": grouped(rows),
+        "groups": [
+            (group, GroupCauseForm(None, record.calibration, auto_id=f"group{at}_%s"))
+            for at, group in enumerate(grouped(rows))
+        ],
         "reading": found,
         "first": next((row for row in rows if not row.cause), None),
         "unexplained": next((row for row in rows if row.needs), None),
         "withheld": len(found.rows) - len(rows),
         "remedies": causes.remedies_for([row.cause for row in rows if row.cause]),
-        "kinds": Cause.Kind.choices,
     }
     return render(request, "review/disagreements.html", context)
 
@@ -68,11 +69,15 @@ def cause(request: PageRequest, slug: str, number: int, pk: int) -> HttpResponse
 @button(Can.EDIT)
 def group_cause(request: PageRequest, slug: str, number: int) -> HttpResponse:
     record, _ = record_at(request, slug, number)
-    if not (form := CauseForm(request.POST, record.calibration)).is_valid():
-        raise Refused(f"Choose a cause, with a note of at most {causes.LONGEST_NOTE:,} characters.")
+    calibration = record.calibration
     rows = [int(pk) for pk in request.POST.getlist("row") if pk.isdecimal() and len(pk) < 19]
-    causes.give_cause(request.actor, record, rows, **form.cleaned_data)
-    return go_back(request)
+
+    def save(**data: Any) -> str:
+        causes.give_cause(request.actor, record, rows, **data)
+        return calibration.url("disagreements")
+
+    form = GroupCauseForm(request.POST, calibration)
+    return form_page(request, form, save, "review/group_cause.html", calibration=calibration, rows=rows)
 
 
 @button(Can.EDIT)

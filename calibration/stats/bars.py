@@ -91,9 +91,11 @@ class Preset:
     own_conditions: Callable[[Scale], list[Condition]] = field(repr=False)
     """Empty on a scale that the preset doesn't suit."""
 
-    def described(self, scale: Scale) -> str:
+    def described(self, scale: Scale, name: str = "") -> str:
         """With the limits that set it apart, for someone who has to choose."""
-        return ". ".join([self.name, self.summary.removesuffix("."), *map(str, self.own_conditions(scale))]) + "."
+        return (
+            ". ".join([name or self.name, self.summary.removesuffix("."), *map(str, self.own_conditions(scale))]) + "."
+        )
 
     def conditions(self, scale: Scale) -> list[Condition]:
         own = self.own_conditions(scale)

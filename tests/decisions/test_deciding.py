@@ -1,10 +1,14 @@
+from email import message_from_bytes, policy
+
 import pytest
 from rest_framework.test import APIClient
 
 from calibration.decisions.watching import look_after_approvals
 from calibration.review.models import Cause
 from calibration.stats.bars import presets_for
+from registry.notices.services import tell_owners
 from registry.rubrics.scales import Scale
+from registry.teams.services import create_project, create_team
 from registry.teams.tokens import create_token
 from tests.decisions.making import GATE, days_later, decide, in_days, measured
 from tests.making import api_path, import_rows, make_record, rows_of
@@ -142,6 +146,16 @@ def test_owners_hear_once_that_an_approval_will_end(owner, project, api):
         with days_later(days):
             look_after_approvals()
     assert ["ends on" in notice.text for notice in owner.notices.all()] == [True]
+
+
+def test_names_stay_text_in_a_mailed_notice(owner, project, settings, mailoutbox):
+    settings.CAN_SEND_MAIL, marker = True, "<b>R&D</b> {{ 7 }} {% now 'Y' %}"
+    founder = create_team(owner.user, f"{marker}\r\nBcc: x@example.com")
+    tell_owners(create_project(founder, f"{marker}\nCafé"), "approval.ending", marker, "/")
+    (mail,) = mailoutbox
+    sent = message_from_bytes(mail.message().as_bytes(), policy=policy.default)
+    assert sent["Subject"] == f"Judge Registry: {marker} Bcc: x@example.com / {marker} Café"
+    assert (sent["Bcc"], sent.get_content_type(), sent.get_content().splitlines()[0]) == (None, "text/plain", marker)
 
 
 def test_one_person_alone_cannot_require_a_second(owner, api):

@@ -40,6 +40,20 @@ def test_an_external_judges_false_pass_is_explained_by_the_teams_word(owner, pro
     assert decide(review.client, made).status_code == 201
 
 
+def test_a_group_is_knowingly_accepted_at_once_and_a_refusal_keeps_the_form(owner, project, api, page):
+    calibration = measured(
+        owner, project, (2, "fail", "pass"), (28, "fail", "fail"), (15, "pass", "pass")
+    ).record.calibration
+    review, browser = Review(api(owner), project), page(owner)
+    assert "We knowingly accept these errors" in browser.get(calibration.url("disagreements")).text
+    rows = [row["id"] for row in review.rows]
+    cause = {"row": rows, "kind": "missed-requirement", "accepted": "on", "said_to_reproduce": "on"}
+    refused = browser.post(calibration.url("group-cause"), cause).text
+    assert "Say why" in refused and refused.count(" checked") == refused.count('name="row"') == 2
+    browser.post(calibration.url("group-cause"), cause | {"note": "Rare, and harmless."})
+    assert review.states == ["met", "met"]
+
+
 def test_a_judge_that_runs_here_has_to_reproduce_its_error(owner, project, api):
     with MockModel(verdicts(lambda prompt: "pass" if "Answer 29" in prompt else as_people_did(prompt))) as model:
         made = called_judge(owner, project, model, labelled_rows(15, 15))
