@@ -77,8 +77,11 @@ def bar_from_preset(actor: Membership, rubric: Rubric, key: str) -> BarVersion:
     for bar in rubric.bars.filter(archived=False):
         if preset_behind(last := newest(bar.versions), scale) == PRESETS[key]:
             return last
-    name = f"{PRESETS[key].name}: {rubric}"[: LONGEST_NAME - 10]
-    return create_bar(actor, rubric, free_name(name, rubric.project.bars), terms)
+    return create_bar(actor, rubric, name_for(PRESETS[key], rubric), terms)
+
+
+def name_for(preset: Preset, rubric: Rubric) -> str:
+    return free_name(f"{preset.name}: {rubric}"[: LONGEST_NAME - 10], rubric.project.bars)
 
 
 def _version(bar: Bar, terms: Terms, note: str) -> BarVersion:

@@ -36,12 +36,13 @@ def new_bar(request: PageRequest, slug: str) -> HttpResponse:
     chosen = next((preset for preset in presets if preset.key == request.GET.get("preset")), presets[0])
     return form_page(
         request,
-        BarForm(posted(request), scale, services.preset_terms(chosen.key, scale), f"{chosen.name}: {rubric}"),
+        BarForm(posted(request), scale, services.preset_terms(chosen.key, scale), services.name_for(chosen, rubric)),
         lambda **data: services.create_bar(request.actor, rubric, **data).bar,
         "bars/form.html",
         title=f"Set a bar for {rubric}",
         lead="Decide what is good enough before you see a figure. The right bar follows from what the judge decides.",
         action="Save the bar",
+        cancel=request.project.url("bars"),
         presets=presets,
         chosen=chosen,
     )
@@ -60,4 +61,5 @@ def edit_bar(request: PageRequest, slug: str) -> HttpResponse:
         title=f"Edit {found}",
         lead=f"This makes version {last.number + 1}. Each record keeps the version that it started with.",
         action="Save as a new version",
+        cancel=found.get_absolute_url(),
     )

@@ -151,7 +151,8 @@ class ConfirmForm(PageForm):
             presets = [preset for preset in presets_for(scale) if not preset.untouched]
             self.fields["preset"] = forms.ChoiceField(
                 label="What will the judge decide?",
-                help_text="This sets its bar: the limits that it must meet. A bar is fixed before you see a figure.",
+                help_text="This sets its bar: the limits that it must meet. A bar is fixed before you see a figure. "
+                "Kappa is agreement beyond chance: 0 is guessing, and 1 is perfect.",
                 choices=[*((each.key, each.described(scale)) for each in presets), ("", "Import only.")],
                 widget=forms.RadioSelect,
                 initial=presets[0].key,

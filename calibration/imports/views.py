@@ -97,10 +97,7 @@ def _sheet(request: PageRequest, upload: Import) -> HttpResponse:
         services.choose_sheet(request.actor, upload, sheet)
         return upload
 
-    lead = f"{upload} has a table on several sheets."
-    return form_page(
-        request, SheetForm(posted(request), upload), read, title="Which sheet?", lead=lead, action="Read it"
-    )
+    return form_page(request, SheetForm(posted(request), upload), read, "imports/sheet.html", upload=upload)
 
 
 @require_POST

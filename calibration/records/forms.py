@@ -48,26 +48,33 @@ class CalibrationForm(PageForm):
 
     def __init__(self, data: Any, judge: Judge, asked: Any) -> None:
         super().__init__(data)
-        rubric, last = judge.rubric, judge.calibrations.order_by("number").last()
+        # An audit calibrates by itself, so it is not what someone comes back to repeat.
+        rubric, earlier = judge.rubric, judge.calibrations.exclude(split=Split.AUDIT).order_by("number")
+        last = earlier.last()
         versions = list(judge.versions.select_related("rubric_version").order_by("-number"))
         sets = list(rubric.sets.filter(archived=False).select_related("rubric_version"))
         frozen = SetVersion.objects.filter(set__in=sets).select_related("set", "rubric_version").order_by("-id")
         frozen_choices = {f"{each.set.slug}:{each.number}": each for each in frozen[:MOST_LISTED_VERSIONS]}
+        usual_set = asked.get("set") or (last.set_version.set.slug if last else sets[0].slug if sets else "")
         self.fields["set"] = ObjectChoice(
             {each.slug: (each, f"{each}, as it stands now") for each in sets}
             | {key: (each, f"{each} ({each.size:,} rows)") for key, each in frozen_choices.items()},
             label="Rows",
-            initial=asked.get("set") or (last and last.set_version.set.slug),
+            initial=usual_set,
             help_text="A set that has changed is frozen first, as its next version.",
         )
         held = [split for split in Split if Entry.objects.filter(set__in=sets, split=split).exists()]
+        usual_rows = Entry.objects.filter(set__in=sets, set__slug=usual_set.partition(":")[0])
+        in_usual_set = (split for split in held if usual_rows.filter(split=split).exists())
+        usual_split = asked.get("split") or next(in_usual_set, held[0] if held else "")
         self.fields["split"] = forms.ChoiceField(
             choices=[(split.value, f"{split.label}. {PURPOSES[split]}") for split in held],
             widget=forms.RadioSelect if len(held) > 1 else forms.HiddenInput,
-            initial=asked.get("split") or (held and held[0].value),
+            initial=str(usual_split),
         )
         bars = _bar_choices(rubric, versions[0].scale, self.data.get("bar"))
-        used = last and f"bar:{last.bar_version.bar.slug}"
+        like_it = earlier.filter(split=usual_split).last() if usual_split in held else None
+        used = (same := like_it or last) and f"bar:{same.bar_version.bar.slug}"
         self.fields["bar"] = ObjectChoice(
             bars,
             widget=forms.RadioSelect,

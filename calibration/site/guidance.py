@@ -75,7 +75,11 @@ def _calibrations(actor: Membership, judges: list[Any]) -> dict[int, Any]:
         running=Exists(Job.objects.filter(kind=RECORD_JOB, target=OuterRef("pk"), state__in=Job.OPEN)),
     )
     owners = {pk: judge for judge in judges for pk in (judge.latest_id, judge.foremost_id, judge.trusted_on) if pk}
-    found = marked.select_related("record").defer("record__result_json", "record__assessment_json").in_bulk(owners)
+    found = (
+        marked.select_related("record", "bar_version")
+        .defer("record__result_json", "record__assessment_json")
+        .in_bulk(owners)
+    )
     for pk, calibration in found.items():
         calibration.judge = owners[pk]
     blinded(actor, found.values())

@@ -33,7 +33,7 @@ def home(request: PageRequest) -> HttpResponse:
 @page(Can.ENTER)
 def project(request: PageRequest) -> HttpResponse:
     if not request.actor.can(Can.READ):
-        return redirect(request.project.url("production") if request.actor.can(Can.REVIEW) else "queue")
+        return redirect(request.project.url("production" if request.actor.can(Can.REVIEW) else "project-queue"))
     shown = paginate(request, with_progress(request.project.judges.order_by("archived", "name")), JUDGES_PER_PAGE)
     judges = guided(request.actor, request.project, shown)
     measuring = any(judge.latest and judge.latest.running for judge in judges)

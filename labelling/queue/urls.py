@@ -6,6 +6,8 @@ from registry.web.api import PROJECT, TEAM
 
 urlpatterns = [
     path("queue/", views.queue, name="queue"),
+    path(TEAM + "queue/", views.queue_among_tabs, name="team-queue"),
+    path(PROJECT + "queue/", views.queue_among_tabs, name="project-queue"),
     path(PROJECT + "label/", views.label, name="label"),
     path(SET + "take-up/", views.take_up, name="take-up"),
     path(SET + "give-up/", views.give_up, name="give-up"),

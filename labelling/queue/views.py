@@ -29,7 +29,12 @@ from registry.web.pages import PageRequest, asked_number, button, go_back, page
 def queue(request: PageRequest) -> HttpResponse:
     members = [member for member in memberships_of(request.user) if member.can(Can.LABEL)]
     waiting = [each for member in members for each in backlogs(member)]
-    return render(request, "queue/queue.html", {"backlogs": waiting, "rows": sum(each.rows for each in waiting)})
+    context = {"backlogs": waiting, "rows": sum(each.rows for each in waiting), "tab": "queue"}
+    return render(request, "queue/queue.html", context)
+
+
+queue_among_tabs = page(Can.LABEL)(queue)
+"""The same queue, without leaving the team or project whose tab led to it."""
 
 
 @page(Can.LABEL)

@@ -44,6 +44,7 @@ def new_set(request: PageRequest) -> HttpResponse:
         title="New set",
         lead="A set holds the items that people label, and that judges are measured on.",
         action="Create the set",
+        cancel=request.project.url("sets"),
         tab="sets",
     )
 

@@ -58,8 +58,10 @@ def difference(older: Version, newer: Version) -> dict[str, list[Piece]]:
 def _compare_words(before: str, after: str) -> list[Piece]:
     old, new = re.findall(r"\S+\s*|\s+", before), re.findall(r"\S+\s*|\s+", after)
     pieces = []
-    for operation, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        pieces.append(Piece("same" if operation == "equal" else "removed", "".join(old[old_start:old_end])))
+    # A word is the same whatever space follows it, or adding to a text would strike out its last word.
+    matcher = SequenceMatcher(None, [word.rstrip() for word in old], [word.rstrip() for word in new])
+    for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if operation != "equal":
-            pieces.append(Piece("added", "".join(new[new_start:new_end])))
+            pieces.append(Piece("removed", "".join(old[old_start:old_end])))
+        pieces.append(Piece("same" if operation == "equal" else "added", "".join(new[new_start:new_end])))
     return [piece for piece in pieces if piece.text]

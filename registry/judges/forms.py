@@ -19,11 +19,14 @@ from registry.judges.providers import EFFORTS
 from registry.judges.services import LONGEST_PROMPT
 from registry.rubrics.checks import as_number, placeholders
 from registry.rubrics.forms import rubric_field
+from registry.rubrics.models import Rubric
 from registry.rubrics.scales import Kind
 from registry.teams.models import Project
 from registry.web.forms import LongText, ObjectChoice, PageForm, VersionedForm
 
 _LINES = ("steps", "candidates")
+_TICKS_FOLLOW = {"hx-target": "#id_fields", "hx-select": "#id_fields", "hx-swap": "outerHTML"}
+"""Choosing another rubric ticks the fields of its own sets."""
 
 
 def _lines(text: str) -> list[str]:
@@ -83,9 +86,9 @@ class MethodForm(PageForm):
         self.version, judge = version, version.judge if version else None
         if not judge:
             self.fields["rubric"] = rubric_field(project)
-        sets = project.sets.filter(archived=False)
-        own = sets.filter(rubric=judge.rubric) if judge else sets.filter(rubric__slug=rubric) if rubric else sets
-        usual = [name for each in own for name in each.fields]
+        rubrics, sets = project.rubrics.filter(archived=False), project.sets.filter(archived=False)
+        chosen = judge.rubric if judge else rubrics.filter(slug=rubric).first() or rubrics.first()
+        usual = [name for each in sets.filter(rubric=chosen) for name in each.fields]
         method = version.method if version else Method()
         known = dict.fromkeys([*method.fields, *usual, *(name for each in sets for name in each.fields)])
         usable, used = project.team.connections.filter(archived=False), version and version.connection()
@@ -111,14 +114,16 @@ class MethodForm(PageForm):
                 required=False,
                 help_text="It never sees a label or a note.",
             )
+            if not judge:
+                self.fields["rubric"].widget.attrs |= _TICKS_FOLLOW | {"hx-get": project.url("new-judge")}
         self.fields["other_fields"] = LongText(
             rows=1 if known else 3, label="Other fields" if known else LABELS["fields"], help_text="One name a line."
         )
         self.fields.update(options)
-        self.initial.update(self._initial(method), rubric=rubric, fields=list(method.fields) or usual)
+        self.initial.update(self._initial(method), rubric=chosen and chosen.slug, fields=list(method.fields) or usual)
         self.initial["connection"] = used.slug if used else None
         if usable and not version:
-            self.initial["basis"] = _usual_basis(project, rubric).value
+            self.initial["basis"] = _usual_basis(chosen).value
         if known:
             self.fields["prompt"].help_text = "It can name these fields: " + ", ".join(
                 f"{{{{{name}}}}}" for name in known
@@ -169,10 +174,8 @@ class MethodForm(PageForm):
         return before if sorted(seen) == sorted(before) else seen
 
 
-def _usual_basis(project: Project, slug: str) -> Basis:
+def _usual_basis(rubric: Rubric | None) -> Basis:
     """Criteria where the rubric that the form starts on allows them."""
-    rubrics = project.rubrics.filter(archived=False)
-    rubric = rubrics.filter(slug=slug).first() or rubrics.first()
     version = rubric.versions.latest("number") if rubric else None
     fits = version and version.wording.criteria and version.scale.kind in (Kind.PASS_FAIL, Kind.GRADED)
     return Basis.CRITERIA if fits else Basis.HOLISTIC

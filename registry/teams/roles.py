@@ -14,8 +14,8 @@ class Role(models.TextChoices):
 
 
 ROLE_SUMMARIES = {
-    Role.OWNER: "All that a maintainer does, and manages members and team tokens",
-    Role.MAINTAINER: "Edits rubrics, judges, sets and bars; imports, calibrates, labels and adjudicates",
+    Role.OWNER: "All that a maintainer does, and manages members, connections and team tokens",
+    Role.MAINTAINER: "Edits rubrics, judges, sets and bars; imports, calibrates, labels, adjudicates and approves",
     Role.REVIEWER: "Labels, and reads and flags production verdicts. Sees no record and no other person's label",
     Role.LABELLER: "Labels. Sees no verdict, figure or other person's label",
     Role.AUDITOR: "Reads everything but secrets, and changes nothing",

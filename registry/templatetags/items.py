@@ -42,6 +42,16 @@ def excerpt(value: Any, length: int = EXCERPT_LENGTH) -> str:
     return line if len(line) <= length and len(start) == len(text) else line[: length - 1].rstrip() + "…"
 
 
+@register.filter
+def excerpt_lines(text: str, length: int) -> str:
+    """An excerpt that keeps a few lines apart, such as a judge's words on each criterion."""
+    lines = text.strip().split("\n", _EXCERPT_FIELDS)
+    if len(lines) > _EXCERPT_FIELDS:
+        return excerpt(text, length)
+    filled = [line for line in lines if line.strip()]
+    return "\n".join(excerpt(line, length // len(filled)) for line in filled)
+
+
 @register.inclusion_tag("parts/item_fields.html")
 def item_fields(fields: Fields) -> dict[str, Any]:
     return {"fields": list(_shown(fields or {}))}

@@ -35,7 +35,7 @@ def new_audit(request: PageRequest, window: Window) -> HttpResponse:
         DrawForm(posted(request), initial={"size": stream_of(window.judge).audit_size}),
         lambda **data: services.draw(request.actor, version, **data),
         title=f"Audit {version}",
-        lead="People label a random sample of production, blind. That gives the true pass rate, and can turn the gate.",
+        lead="People label a random sample blind, for the true pass rate. A missed bar makes the approval stale.",
         action="Draw the sample",
         cancel=address(window.judge, "monitor"),
         tab="production",

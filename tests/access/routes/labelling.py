@@ -27,7 +27,7 @@ def at_versions(world):
 
 ROUTES = [
     Route("queue", get=SIGNED_IN),
-    Route("label", get=LABEL),
+    *(Route(name, get=LABEL) for name in ("team-queue", "project-queue", "label")),
     *(Route(name, at_set, post=LABEL) for name in ("take-up", "give-up", "api-seats-take-up", "api-seats-give-up")),
     *(form(name, EDIT, at_set) for name in ("plan", "new-row", "draw-split")),
     *(form(name, EDIT, at_entry) for name in ("adjudicate", "correct-row")),
