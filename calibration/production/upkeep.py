@@ -50,9 +50,13 @@ def _look(stream: Stream) -> None:
         # Rows may have waited for a new day's cap.
         with suppress(Refused):
             resume_judging(owner, judge)
-    for audit in judge.audits.filter(state=Audit.State.LABELLING):
-        if audit.set and audits.is_labelled(audit.set):
-            Audit.objects.filter(pk=audit.pk).update(state=Audit.State.LABELLED)
+    for audit in (waiting := judge.audits.filter(state=Audit.State.LABELLING)):
+        # Someone may have calibrated it by hand meanwhile.
+        if (
+            audit.set
+            and audits.is_labelled(audit.set)
+            and waiting.filter(pk=audit.pk).update(state=Audit.State.LABELLED)
+        ):
             with _telling(judge, f"{audit} of {judge} is labelled, but could not be calibrated."):
                 audits.calibrate(audit.drawn_by if audit.drawn_by.can(Can.EDIT) else owner, audit)
     if stream.audit_every_days and stream.next_audit and stream.next_audit <= now:

@@ -66,7 +66,9 @@ def compare(before: Calibration, after: Calibration) -> Comparison:
         "Only the threshold moved. That trades false passes for false fails, and the judge is no wiser.": (
             list(changes) == [LABELS["threshold"]]
         ),
-        "The judge is the same in both, so any difference is noise, or a model that has changed.": not changes,
+        "The judge is the same in both, so any difference is noise, or a model that has changed.": (
+            not changes and 0 < len(pairs) == max(len(old), len(new))
+        ),
         f"Agreement rose, but so did false passes: from {passes[0]:,} to {passes[1]:,}.": (
             len(fixed) > len(broken) and passes[1] > passes[0]
         ),

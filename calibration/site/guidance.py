@@ -112,6 +112,8 @@ def _next_step(project: Project, judge: Any, foremost: Any, rows: Any) -> Step:
     if latest and latest.running:
         return Step("A calibration is under way.", "See its progress", latest.get_absolute_url(), reads=True)
     if foremost and foremost.judge_version_id == version.pk:
+        if getattr(foremost, "withheld", False):
+            return Step("Its rows wait for your label.", "Open your queue", project.url("project-queue"), reads=True)
         return _after_calibration(judge, foremost)
     if not rows or not rows.labelled:
         if rows and rows.filled:

@@ -93,7 +93,7 @@ def _on_categories(result: Result) -> str:
     meant, given = max(mistakes, key=lambda cell: counts[cell[0]][cell[1]])
     return (
         f"The judge chose the same category as your team on {count_of(result['figures']['agreement'], 'row')}; "
-        f"its commonest mistake is to call “{labels[meant]}” “{labels[given]}”."
+        f"its commonest mistake is to take “{labels[meant]}” for “{labels[given]}”."
     )
 
 

@@ -39,3 +39,15 @@ def test_a_preset_makes_one_bar_however_often_it_is_used(post, project):
 def test_a_bar_that_cannot_be_tested_is_refused(post, project, given):
     assert post("bars", name="Ours", rubric="correct", **given).status_code == 400
     assert not project.bars.exists()
+
+
+def test_the_form_lists_a_used_preset_once_and_starts_on_rows_that_exist(post, owner, project, page):
+    sealed = make_set(owner, project.rubrics.get(), "Sealed")
+    import_rows(owner, sealed, rows_of((2, "pass", "pass"), start=100), split="held-out")
+    post("judges/grader/calibrations", set="answers", preset="triage")
+    browser, address = page(owner), project.url("calibrate", "grader")
+    shown = browser.get(address, {"set": "sealed"})
+    assert shown.text.count("The judge picks what people look at first") == 1
+    assert [shown.context["form"][name].value() for name in ("split", "bar")] == ["held-out", "bar:triage-correct"]
+    opened_earlier = {"set": "answers", "split": "development", "bar": "triage", "version": "1"}
+    assert browser.post(address, opened_earlier).status_code == 302 and project.bars.count() == 1

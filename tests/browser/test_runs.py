@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from labelling.tables.mapping import Mapping
 from tests.making import import_rows, make_rubric, make_set
 from tests.mock_model import MockModel, error, verdicts
 from tests.runs.making import KEY, MODEL, as_people_did, labelled_rows
@@ -9,6 +10,8 @@ def test_connect_try_run_and_resume(visitor, owner, project):
     owner.user.is_superuser = True
     owner.user.save()
     import_rows(owner, make_set(owner, make_rubric(owner, project)), labelled_rows(16, 14))
+    other = make_set(owner, make_rubric(owner, project, "Another"), "Other")
+    import_rows(owner, other, [{"id": "other", "passage": "Hello."}], Mapping(id="id", fields=("passage",)))
     page = visitor.page
     visitor.sign_in(owner)
     with MockModel(verdicts(as_people_did)) as model:
@@ -24,6 +27,9 @@ def test_connect_try_run_and_resume(visitor, owner, project):
 
         visitor.press("Register a judge")
         visitor.fill({"Name": "Grader", "Model": MODEL})
+        expect(page.get_by_label("passage")).to_be_checked()
+        page.get_by_label("Rubric", exact=True).select_option("correct")
+        expect(page.get_by_label("passage")).not_to_be_checked()
         expect(page.get_by_label("Holistic")).to_be_checked()
         page.get_by_label("Criteria").check()
         visitor.press("Try it on a few rows")

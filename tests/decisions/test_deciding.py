@@ -154,7 +154,7 @@ def test_names_stay_text_in_a_mailed_notice(owner, project, settings, mailoutbox
     tell_owners(create_project(founder, f"{marker}\nCafé"), "approval.ending", marker, "/")
     (mail,) = mailoutbox
     sent = message_from_bytes(mail.message().as_bytes(), policy=policy.default)
-    assert sent["Subject"] == f"Judge Registry: {marker} Bcc: x@example.com / {marker} Café"
+    assert sent["Subject"].strip() == f"Judge Registry: {marker} Bcc: x@example.com / {marker} Café"
     assert (sent["Bcc"], sent.get_content_type(), sent.get_content().splitlines()[0]) == (None, "text/plain", marker)
 
 

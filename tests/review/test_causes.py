@@ -150,5 +150,8 @@ def test_who_owes_a_row_a_label_sees_no_figure_of_its_record(owner, maintainer, 
     )
     for name in ("calibration", "disagreements", "approve"):
         assert browser.get(made.record.calibration.url(name)).status_code == 403
+    for address in (project.get_absolute_url(), made.record.calibration.get_absolute_url()):
+        assert "Open your queue" in browser.get(address).text
+    assert 'aria-current="page">Your queue' in browser.get(project.url("project-queue")).text
     give_up_set(maintainer, made.set)
     assert "1 of the 15" in browser.get(project.get_absolute_url()).text

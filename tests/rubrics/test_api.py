@@ -33,6 +33,9 @@ def test_an_edit_is_a_new_version_with_a_diff(editor):
         ("removed", "polite."),
         ("added", "kind."),
     ]
+    editor.post(VERSIONS, {**POLITE, "paragraph": "The answer is kind. And short.", "note": "Longer"})
+    pieces = editor.get(VERSIONS + "3/changes/").json()["changes"]["What good means"]
+    assert [tuple(piece.values()) for piece in pieces] == [("same", "The answer is kind. "), ("added", "And short.")]
     assert editor.patch(VERSIONS + "1/", POLITE).status_code == editor.delete(VERSIONS + "1/").status_code == 405
 
 

@@ -38,7 +38,7 @@ ONE_GRADE_HIGH = [
         (GRADED, [row(4, 2), row(3, 3)], "grades lower than your team, by 1.0"),
         (PAIRWISE, [row("A", "A"), row("A", "B")], "same call as your team on 1 of the 2 pairs"),
         (PAIRWISE, [row("A", "A", swapped=said("B"))] * 3, "changed its call on all 3 pairs"),
-        (CATEGORIES, [row("tone", "facts")], "to call “tone” “facts”"),
+        (CATEGORIES, [row("tone", "facts")], "to take “tone” for “facts”"),
     ],
 )
 def test_finding(scale, rows, words):

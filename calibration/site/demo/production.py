@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db import transaction
 from django.utils import timezone
 
 from calibration.production.audits.services import calibrate, draw, release
@@ -42,9 +43,11 @@ def load_production(members: Members) -> None:
     receive(pipeline, judge, [_sent(row, day) for day, rows in made.items() for row in rows])
     audit = draw(editor, version, _AUDITED, _DAYS + 1, seed=1)
     notes = {row["record"]: row["note"] for rows in made.values() for row in rows}
-    _label(editor, members[Role.LABELLER], release(editor, audit), notes)
-    if approval_of(version):
-        calibrate(editor, audit)
+    # The scheduler is running, and would calibrate the labelled sample as well.
+    with transaction.atomic():
+        _label(editor, members[Role.LABELLER], release(editor, audit), notes)
+        if approval_of(version):
+            calibrate(editor, audit)
 
     today = [_sent(row, 0) for batch in range(_TODAY) for row in refund_rows(_DAY, 30_000 + 100 * batch)]
     for place, row in enumerate(today[::2]):
