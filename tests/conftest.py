@@ -10,6 +10,7 @@ from django.test import Client, TransactionTestCase
 from rest_framework.test import APIClient
 
 from calibration.site.celery import app
+from registry.memory import with_room_for_calls
 from registry.teams.roles import Role
 from registry.teams.services import create_project
 from registry.teams.tokens import create_token
@@ -27,6 +28,8 @@ def pytest_xdist_auto_num_workers():
 def pytest_collection_modifyitems(items):
     # The long files go first, so that the processes end together.
     items.sort(key=lambda item: not item.nodeid.startswith(_LONG))
+    for item in items:
+        item.setup, item.runtest = with_room_for_calls(item.setup), with_room_for_calls(item.runtest)
 
 
 def pytest_collection_finish():

@@ -7,7 +7,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
+# As the command sets them.
 gc.set_threshold(100_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 _home = Path(tempfile.mkdtemp(prefix="judge-registry-tests-"))
 atexit.register(shutil.rmtree, _home, ignore_errors=True)

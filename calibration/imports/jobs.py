@@ -21,8 +21,8 @@ from labelling.tables.sampling import survey
 from registry.errors import Refused
 from registry.history.canonical import canonical
 from registry.history.staleness import changed_since
-from registry.jobs.memory import without_cycle_collection
 from registry.jobs.worker import Lease, handles
+from registry.memory import without_cycle_collection
 from registry.rubrics.scales import Scale
 from registry.teams.access import require
 from registry.teams.models import LONGEST_NAME

@@ -14,9 +14,9 @@ from labelling.sets.freezing import Snapshot
 from labelling.sets.models import Set
 from registry.history.canonical import canonical
 from registry.history.chain import record
-from registry.jobs.memory import without_cycle_collection
 from registry.jobs.worker import Lease, handles
 from registry.judges.models import JudgeVersion
+from registry.memory import without_cycle_collection
 from registry.rubrics.scales import Kind
 
 _ORDER = {kind: place for place, kind in enumerate(RowKind)}

@@ -11,16 +11,19 @@ from importlib.metadata import version
 from types import ModuleType
 
 from calibration.site import commands
-from registry.jobs.memory import with_rare_cycle_collection
+from registry.memory import with_rare_cycle_collection, with_room_for_calls
 
 BAD_INPUT = 2
 
 
+@with_room_for_calls
 @with_rare_cycle_collection()
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     # Or Python would search all that is loaded for cycles, only to exit.
     atexit.register(gc.freeze)
+    # Its threads spin while they wait, on processors that the other processes need, and the matrices are small.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "calibration.site.settings")
     if arguments in ([], ["help"]):
         arguments = ["--help"]

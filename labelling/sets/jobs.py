@@ -1,8 +1,8 @@
 from labelling.sets.freezing import FREEZE_JOB, Snapshot
 from labelling.sets.models import Set
 from labelling.sets.splitting import DRAW_JOB, Bundles, draw
-from registry.jobs.memory import without_cycle_collection
 from registry.jobs.worker import Lease, handles
+from registry.memory import without_cycle_collection
 
 
 @handles(FREEZE_JOB)

@@ -3,6 +3,8 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
+from registry.memory import with_room_for_calls
+
 Next = Callable[[HttpRequest], HttpResponse]
 
 POLICY = (
@@ -15,6 +17,7 @@ _READS = ("GET", "HEAD")
 def protect(get_response: Next) -> Next:
     """Refuse what no view should have to read, and set the headers that every reply carries."""
 
+    @with_room_for_calls
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
         is_upload = request.content_type == "multipart/form-data"

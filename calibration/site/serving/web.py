@@ -8,7 +8,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from calibration.site.serving.children import end_with_parent, report_ready
-from registry.jobs.memory import with_rare_cycle_collection
+from registry.memory import with_rare_cycle_collection, with_room_for_calls
 
 
 class Log(Logger):
@@ -45,6 +45,7 @@ class Web(BaseApplication):
         for name, value in (options | self._options).items():
             self.cfg.set(name, value)
 
+    @with_room_for_calls
     @with_rare_cycle_collection()
     def load(self) -> Any:
         from django.urls import reverse

@@ -12,11 +12,12 @@ from celery.signals import setup_logging, task_postrun, task_prerun, worker_init
 
 from calibration.site.celery import app
 from calibration.site.serving.children import end_with_parent, report_ready
-from registry.jobs.memory import with_rare_cycle_collection
+from registry.memory import with_rare_cycle_collection, with_room_for_calls
 
 logger = logging.getLogger("calibration.site.serving.worker")
 
 
+@with_room_for_calls
 @with_rare_cycle_collection()
 def work() -> None:
     # Django's checks would load every view, which no job needs.
