@@ -73,7 +73,7 @@ class ImportAdmin(ImportMixin, admin.ModelAdmin):
     def has_import_permission(self, request: Any) -> bool:
         if address := request.GET.get("project"):
             team, _, project = address.partition("/")
-            request.actor = actor_in(request.user, team)
+            request.actor = actor_in(memberships_of(request.user), team)
             request.project = project_of(request.actor, project)
             require(request.actor, Can.EDIT)
         return bool(_editing(request))

@@ -24,7 +24,7 @@ def home(request: PageRequest) -> HttpResponse:
     members = memberships_of(request.user)
     if len(roles := {member.role for member in members}) == 1 and (own := _HOMES.get(roles.pop())):
         return redirect(own)
-    projects = Project.objects.filter(team__in=members.values("team"), archived=False)
+    projects = Project.objects.filter(team__in=[member.team for member in members], archived=False)
     if len(projects[:2]) == 1:
         return redirect(projects.get())
     return render(request, "home.html")

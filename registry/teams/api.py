@@ -75,9 +75,9 @@ class Teams(mixins.ListModelMixin, Endpoint):
     model = Membership
     serializer_class = TeamSerializer
 
-    def rows(self) -> QuerySet:
-        mine = memberships_of(cast(User, self.request.user))
-        return mine.filter(pk=self.request.auth.membership_id) if isinstance(self.request.auth, Token) else mine
+    def rows(self) -> Any:
+        mine, token = memberships_of(cast(User, self.request.user)), self.request.auth
+        return [each for each in mine if not isinstance(token, Token) or each.pk == token.membership_id]
 
     @extend_schema(request=NameSerializer)
     def create(self, request: Request) -> Response:

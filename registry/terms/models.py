@@ -13,8 +13,8 @@ class Term(models.Model):
     last_day = models.DateField(help_text="In UTC.")
 
     @staticmethod
-    def over(path: str = "") -> Q:
-        return Q(**{f"{path}last_day__lt": timezone.now().date()})
+    def over() -> Q:
+        return Q(last_day__lt=timezone.now().date())
 
     @property
     def is_over(self) -> bool:

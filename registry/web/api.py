@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from registry.history.versions import LONGEST_NOTE, difference
-from registry.teams.access import actor_in, project_of, require
+from registry.teams.access import actor_in, memberships_of, project_of, require
 from registry.teams.models import Membership, Project, Token, User
 from registry.teams.roles import Can
 from registry.teams.services import set_archived
@@ -107,7 +107,7 @@ class TeamEndpoint(Endpoint):
             if self.actor.team.slug != kwargs["team"]:
                 raise Http404
         else:
-            self.actor = actor_in(cast(User, request.user), kwargs["team"])
+            self.actor = actor_in(memberships_of(cast(User, request.user)), kwargs["team"])
         if "project" in kwargs:
             self.project = project_of(self.actor, kwargs["project"])
         require(self.actor, self.to_read if request.method in SAFE_METHODS else self.to_write)

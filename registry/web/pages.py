@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from registry.errors import Refused
-from registry.teams.access import actor_in, project_of, require
+from registry.teams.access import actor_in, memberships_of, project_of, require
 from registry.teams.models import Membership, Project, User
 from registry.teams.roles import Can
 
@@ -24,6 +24,7 @@ ROWS_PER_PAGE = 50
 
 class PageRequest(HttpRequest):
     user: User
+    memberships: list[Membership]
     actor: Membership
     project: Project
 
@@ -35,7 +36,8 @@ def page(ability: Can) -> Callable[[View], View]:
         @login_required
         @wraps(view)
         def scoped(request: PageRequest, team: str, project: str | None = None, **arguments: Any) -> HttpResponse:
-            request.actor = actor_in(request.user, team)
+            request.memberships = memberships_of(request.user)
+            request.actor = actor_in(request.memberships, team)
             if project is not None:
                 request.project = project_of(request.actor, project)
             require(request.actor, ability)
