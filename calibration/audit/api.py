@@ -16,6 +16,7 @@ from calibration.audit.models import Erasure
 from calibration.decisions.models import Decision
 from calibration.decisions.standing import State
 from calibration.exports.writers import FORMATS
+from calibration.records.api import OfJudge
 from calibration.stats.bars import USES
 from labelling.sets.models import Entry
 from registry.history.api import CheckpointSerializer
@@ -36,11 +37,6 @@ class Single(TeamEndpoint):
         given = serializer(data=self.request.query_params.dict())
         given.is_valid(raise_exception=True)
         return given.validated_data
-
-
-class OfJudge(TeamEndpoint):
-    def judge(self) -> Judge:
-        return get_object_or_404(self.project.judges, slug=self.kwargs["slug"])
 
 
 class AnyAccept(TeamEndpoint):

@@ -110,6 +110,7 @@ class ReadinessSerializer(serializers.Serializer):
 
 class Readiness(OfRecord):
     serializer_class = ReadinessSerializer
+    pagination_class = None
 
     def list(self, request: Request, **address: Any) -> Response:
         """What stands between a record and its approval, and what came before it."""
@@ -148,6 +149,7 @@ class PolicySerializer(Strict):
 
 class Policies(TeamEndpoint):
     serializer_class = PolicySerializer
+    pagination_class = None
     to_write = Can.MANAGE
 
     def list(self, request: Request, **address: Any) -> Response:
@@ -212,6 +214,7 @@ class ProjectAnswerSerializer(serializers.Serializer):
 
 
 class Asking(TeamEndpoint):
+    pagination_class = None
     to_write = Can.READ
 
     def question(self, serializer: type[Strict]) -> gate.Question:

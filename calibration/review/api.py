@@ -151,6 +151,7 @@ class ComparisonSerializer(serializers.Serializer):
 
 class Comparisons(TeamEndpoint):
     serializer_class = ComparisonSerializer
+    pagination_class = None
 
     @extend_schema(parameters=[ComparedSerializer])
     def list(self, request: Request, **address: Any) -> Response:

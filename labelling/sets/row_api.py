@@ -116,6 +116,7 @@ class Entries(InSet, Listed):
     model = Entry
     serializer_class = EntrySerializer
     filterset_class = reading.EntryFilter
+    parameters = ("labels",)
     lookup_value_converter = "int"
 
     def rows(self) -> QuerySet:
@@ -185,6 +186,7 @@ class ChangedRows(mixins.ListModelMixin, InSet):
 
     model = FrozenRow
     serializer_class = ChangedRowSerializer
+    parameters = ("change",)
 
     def rows(self) -> QuerySet:
         target = self.parent()

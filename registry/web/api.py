@@ -63,6 +63,9 @@ class ChangesSerializer(serializers.Serializer):
 
 
 class Endpoint(GenericViewSet):
+    parameters: tuple[str, ...] = ()
+    """What its query string may hold beside filters."""
+
     def valid(self, serializer: type[serializers.Serializer] | None = None) -> dict[str, Any]:
         given = (serializer or self.get_serializer_class())(data=self.request.data)
         given.is_valid(raise_exception=True)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import orjson
+from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.authentication import TokenScheme
 from rest_framework import exceptions, renderers
 from rest_framework.authentication import TokenAuthentication
@@ -44,6 +45,21 @@ class JSONRenderer(renderers.JSONRenderer):
     def render(self, data: Any, *negotiated: Any, **context: Any) -> bytes:
         options = orjson.OPT_NON_STR_KEYS | orjson.OPT_UTC_Z
         return b"" if data is None else orjson.dumps(data, self.encoder_class().default, options)
+
+
+class Filters(DjangoFilterBackend):
+    """Refuses an unknown filter: a misspelt one must not quietly give every row."""
+
+    def known(self, view: Any, rows: Any) -> list[str]:
+        filters = self.get_filterset_class(view, rows)
+        return [*(filters.base_filters if filters else ()), *view.parameters, "limit", "offset"]
+
+    def filter_queryset(self, request: Request, queryset: Any, view: Any) -> Any:
+        known = self.known(view, queryset)
+        if unknown := request.query_params.keys() - {*known, "format", "wait"}:
+            advice = f"There is no such filter. Choose from: {', '.join(known)}."
+            raise exceptions.ValidationError({ascii(key)[1:-1]: [advice] for key in sorted(unknown)})
+        return super().filter_queryset(request, queryset, view)
 
 
 class Paging(LimitOffsetPagination):

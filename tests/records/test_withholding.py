@@ -27,10 +27,8 @@ def sightings(page, api, project, record):
     calibration, entry = record.calibration.get_absolute_url(), project.sets.get().entries.earliest("id")
     pages = [calibration, f"{calibration}rows/", f"{calibration}rows/{record.rows.earliest('id').pk}/"]
     pages += [project.url("entries", "answers") + "?labels=true", entry.get_absolute_url() + "?labels=true"]
-    endpoints = [
-        api_path(project, "sets", "answers", *parts) + "?labels=true"
-        for parts in (["rows"], ["rows", entry.pk], ["versions", 1, "rows"])
-    ] + [f"/api/v1{calibration}rows/"]
+    endpoints = [api_path(project, "sets", "answers", "rows", *row) + "?labels=true" for row in ([], [entry.pk])]
+    endpoints += [api_path(project, "sets", "answers", "versions", 1, "rows"), f"/api/v1{calibration}rows/"]
 
     def of(member):
         ways = (page(member), pages), (api(member), endpoints)
