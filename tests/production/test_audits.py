@@ -69,6 +69,14 @@ def test_verdicts_and_blind_labels_never_meet(live, sender, api, owner, reviewer
     assert label_all(owner, target) == 1
 
 
+def test_the_count_of_disputes_leaves_out_rows_that_wait_for_the_readers_label(live, sender, api, owner, maintainer):
+    sender.post(live.rows, {"rows": sent(10)})
+    target = released(api(owner), live)
+    assert next_task(maintainer, target.project, target)
+    target.entries.update(state="disputed")
+    assert [api(each).get(f"{live.audits}1/").json()["disputed"] for each in (owner, maintainer)] == [10, 9]
+
+
 def test_a_scheduled_sample_is_drawn_masked_and_announced(live, sender, api, owner):
     sender.post(live.rows, {"rows": sent(12, answer="Call +44 20 7946 0958 for a")})
     api(owner).post(live.settings, {"audit_every_days": 7, "audit_size": 10, "audit_unattended": True})

@@ -53,7 +53,7 @@ class AuditSamples(InProduction, Listed):
 
     def prepare(self, rows: Any) -> Any:
         for audit in rows:
-            audit.progress, audit.rate = services.progress_of(audit), audit_point(self.window, audit)
+            audit.progress, audit.rate = services.progress_of(self.window, audit), audit_point(self.window, audit)
             audit.calibrations = services.calibrations_of(audit).values_list("number", flat=True)
         return rows
 

@@ -16,7 +16,7 @@ from calibration.production.streams import LIMITS, approval_of, by_verdict, popu
 from calibration.records.models import Calibration
 from calibration.records.services import calibrate_current_rows, with_pins
 from calibration.stats.bars import USES
-from labelling.exposure.door import sealed
+from labelling.exposure.door import Door, sealed
 from labelling.items.splits import Split
 from labelling.labels.counting import State
 from labelling.queue.openings import READABLE, catch_up
@@ -127,11 +127,11 @@ def _free_name(audit: Audit) -> str:
     return f"{name} ({taken + 1})" if taken else name
 
 
-def progress_of(audit: Audit) -> Progress:
+def progress_of(door: Door, audit: Audit) -> Progress:
     draws = audit.draws.exclude(entry=None)
     return Progress(
         draws.exclude(entry__state=State.UNLABELLED).count(),
-        draws.filter(entry__state=State.DISPUTED).count(),
+        door.not_owed(draws, "entry__").filter(entry__state=State.DISPUTED).count(),
         draws.exclude(entry__split=Split.AUDIT).count(),
     )
 

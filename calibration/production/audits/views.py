@@ -54,7 +54,7 @@ def audit(request: PageRequest, window: Window, number: int) -> HttpResponse:
         "audit": found,
         "page": paginate(request, sorted(rows, key=lambda row: not row.finds)),
         "private": sum(bool(row.finds) for row in rows),
-        "progress": services.progress_of(found),
+        "progress": services.progress_of(window, found),
         "point": audit_point(window, found),
         "calibrations": services.calibrations_of(found),
         "bars": services.approved_bars(found.version),
