@@ -65,7 +65,7 @@ class Dossier:
             each
             for twin in self.twins(version)
             for each in self.decisions[twin]
-            if each.use in ("", use) and not each.proposed and (twin == version.pk or each.kind not in Decision.GRANTS)
+            if each.use in ("", use) and not each.proposed and (twin == version.id or each.kind not in Decision.GRANTS)
         ]
         return max(bearing, key=lambda each: each.id, default=None)
 
@@ -119,7 +119,7 @@ class Dossier:
     def _likely_records(self, version: JudgeVersion) -> Iterator[int]:
         """Its last record, those that its last decisions rest on, and what came after those."""
         yield from self.shelf.of([version.id])[-1:]
-        for use in {each.use for each in self.decisions[version.id]}:
-            if (decision := self.last_word(version, use)) and decision.record_id:
-                yield decision.record_id
-                yield from self.shelf.after(decision.record_id, self.twins(version))
+        for record in {each.use: each.record_id for each in self.decisions[version.id] if not each.proposed}.values():
+            if record:
+                yield record
+                yield from self.shelf.after(record, self.twins(version))

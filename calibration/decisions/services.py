@@ -10,8 +10,6 @@ from django.utils import timezone
 from calibration.decisions import conditions
 from calibration.decisions.models import Decision, Fact, Policy, Watch
 from calibration.decisions.scopes import scope_for
-from calibration.decisions.standing import State, standing
-from calibration.records import references
 from calibration.records.models import Record
 from calibration.review.causes import is_team_of_one
 from calibration.review.explaining import reading_of
@@ -180,11 +178,3 @@ def add_false_pass_deadline(change: Change, judge: Judge, entry: Entry, days: in
     """Part of the change that accepts a flag."""
     due = (timezone.now().date() + timedelta(days=days)).isoformat()
     return change.add(Fact(project=judge.project, judge=judge, kind="false-pass", entry=entry, due=due))
-
-
-def _require_trust(version: JudgeVersion) -> None:
-    if (found := standing(version)).state != State.TRUSTED:
-        raise Refused(f"{version} can't be a reference without an approval in force. {found.reasons[0]}", "reference")
-
-
-references.CHECKS.append(_require_trust)

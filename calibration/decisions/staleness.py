@@ -1,5 +1,6 @@
 """What has happened since a record that makes it a poor guide to the judge."""
 
+import calendar
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
@@ -11,6 +12,8 @@ from calibration.stats.bars import MISSED, Condition, assess
 from calibration.stats.catalogue import FIGURES
 from labelling.items.splits import Split
 
+_MONTHS = list(calendar.month_abbr)
+
 
 def day(moment: datetime) -> str:
     return moment.date().isoformat()
@@ -19,7 +22,7 @@ def day(moment: datetime) -> str:
 def spoken(when: datetime | str) -> str:
     """A day as the pages write it."""
     moment = datetime.fromisoformat(when) if isinstance(when, str) else when
-    return f"{moment.day} {moment:%b %Y}"
+    return f"{moment.day} {_MONTHS[moment.month]} {moment.year}"
 
 
 def served_models(record: Record) -> set[str]:

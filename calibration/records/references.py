@@ -1,7 +1,5 @@
 """Staged judging: which judge may stand in for people, as the reference for another."""
 
-from collections.abc import Callable
-
 from django.db.models import QuerySet
 
 from calibration.records.models import Record
@@ -10,9 +8,7 @@ from labelling.items.splits import Split
 from labelling.labels.counting import mean_the_same
 from registry.errors import Refused
 from registry.judges.models import Judge, JudgeVersion
-
-CHECKS: list[Callable[[JudgeVersion], None]] = []
-"""Higher subjects add to these. Each is given the reference's judge version, and may raise `Refused`."""
+from registry.subjects import parts
 
 
 def chain(reference: Record | None) -> list[Record]:
@@ -65,5 +61,5 @@ def _check_link(version: JudgeVersion, link: Record) -> None:
     if missed := later.filter(outcome=MISSED, calibration__bar_version__bar=calibration.bar_version.bar_id).last():
         number = missed.calibration.number
         raise Refused(f"{other} has since missed its own bar, in calibration {number}, so it is no reference.")
-    for check in CHECKS:
-        check(other)
+    for subject in parts("vouching"):
+        subject.check_reference(other)

@@ -3,6 +3,6 @@ from kombu.transport import TRANSPORT_ALIASES
 
 TRANSPORT_ALIASES["filesystem"] = "calibration.site.broker:Transport"
 
-app = Celery("judge-registry", include=["registry.jobs.worker", "calibration.site.serving.pulse"])
+app = Celery("judge-registry", include=["calibration.site.serving.tasks", "calibration.site.serving.pulse"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()

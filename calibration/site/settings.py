@@ -197,7 +197,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["registry.web.api_policy.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_FILTER_BACKENDS": ["registry.web.api_policy.Filters"],
     "DEFAULT_PAGINATION_CLASS": "registry.web.api_policy.Paging",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "registry.web.api_policy.explain_error",
@@ -216,6 +216,8 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
+# By name, so that a command that starts no job never loads Celery.
+JOB_QUEUE = "calibration.site.celery.app"
 JOB_LEASE_SECONDS = env.float("JUDGE_REGISTRY_LEASE_SECONDS", 30)
 LONGEST_WAIT_SECONDS = 60
 # The host is never used, but without one the worker logs a warning.
@@ -249,7 +251,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if WORKERS_ARE_LOCAL else 1
 CELERY_WORKER_CONCURRENCY = _number("JUDGE_REGISTRY_JOB_SLOTS", 4)
 # In KiB. A process that grew on a large file is replaced after that job.
-CELERY_WORKER_MAX_MEMORY_PER_CHILD = 500_000
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 300_000
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 

@@ -99,14 +99,16 @@ def _insert_into_sqlite(cursor: Any, target: str, length: int, columns: list[Any
         rows = (",".join(f"?{first + step * row}" for first, step in firsts) for row in range(size))
         return f"INSERT OR FAIL INTO {target} VALUES ({'),('.join(rows)})"
 
-    def parameters(start: int) -> list[Any]:
-        return [*shared, *chain.from_iterable(values[start : start + _ROWS_PER_STATEMENT] for values in lists)]
+    def insert(starts: range) -> None:
+        size = starts.step
+        batches = ([*shared, *chain.from_iterable(values[at : at + size] for values in lists)] for at in starts)
+        if starts:
+            cursor.executemany(statement(size), batches)
 
-    rest = length % _ROWS_PER_STATEMENT
-    if whole := length - rest:
-        cursor.executemany(statement(_ROWS_PER_STATEMENT), map(parameters, range(0, whole, _ROWS_PER_STATEMENT)))
-    if rest:
-        cursor.executemany(statement(rest), [parameters(whole)])
+    # Parsing a long statement takes as long as inserting its rows several times, so a few rows go one by one.
+    whole = length - length % _ROWS_PER_STATEMENT if length >= 5 * _ROWS_PER_STATEMENT else 0
+    insert(range(0, whole, _ROWS_PER_STATEMENT))
+    insert(range(whole, length))
 
 
 def _is_uniform(values: Any) -> bool:

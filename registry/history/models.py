@@ -1,14 +1,13 @@
 """The event, and the bases of all that an event can write."""
 
-from collections.abc import Collection
-from typing import Any, ClassVar, NoReturn, Self
+from typing import Any, ClassVar, NoReturn
 
 import orjson
 from django.db import models
-from django.db.models.base import ModelState
 from django.utils.functional import cached_property
 
 from registry.history.digests import Layout
+from registry.loading import QuicklyLoaded
 from registry.teams.models import Project, Team, User
 
 
@@ -17,7 +16,7 @@ def parsed(column: str) -> Any:
     return cached_property(lambda row: orjson.loads(getattr(row, column) or "{}"))
 
 
-class AppendOnly(models.Model):
+class AppendOnly(QuicklyLoaded):
     """The database refuses to update or delete these rows: see `triggers`."""
 
     class Meta:
@@ -25,15 +24,6 @@ class AppendOnly(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise TypeError(f"{type(self).__name__} is evidence: write it with history.chain.record().")
-
-    @classmethod
-    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:  # type: ignore[override]
-        """As in unpickling. `__init__` takes four times as long, to track changes that these rows never have."""
-        row = cls.__new__(cls)
-        row._state = ModelState()
-        row._state.adding, row._state.db = False, db
-        vars(row).update(zip(field_names, values, strict=True))
-        return row
 
 
 class Event(AppendOnly):

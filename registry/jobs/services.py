@@ -4,11 +4,11 @@ import time
 from datetime import timedelta
 from typing import Any
 
-from celery import current_app
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from registry.jobs.models import Job
 from registry.teams.access import require
@@ -34,7 +34,7 @@ def start_job(actor: Membership, kind: str, target: int, project: Project, title
 
 def send_job(job_id: int) -> None:
     # Robust: where the broker is down the change still stands, and the sweep sends the job later.
-    transaction.on_commit(lambda: current_app.send_task(TASK, [job_id]), robust=True)
+    transaction.on_commit(lambda: import_string(settings.JOB_QUEUE).send_task(TASK, [job_id]), robust=True)
 
 
 def latest_job(kind: str, target: int) -> Job | None:

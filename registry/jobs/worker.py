@@ -8,7 +8,6 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
-from celery import shared_task
 from django.core.exceptions import PermissionDenied
 from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
@@ -16,7 +15,8 @@ from django.utils import timezone
 from registry.errors import Refused
 from registry.history.chain import lock_team
 from registry.jobs.models import Job
-from registry.jobs.services import TASK, lease_length, send_job
+from registry.jobs.services import lease_length, send_job
+from registry.subjects import parts
 
 logger = logging.getLogger(__name__)
 
@@ -84,11 +84,11 @@ def handles(kind: str) -> Callable[[Handler], Handler]:
     return register
 
 
-@shared_task(name=TASK)
 def work(job_id: int) -> None:
     if not (lease := _claim(job_id)):
         return
     try:
+        parts("jobs")
         with _kept_alive(lease):
             _handlers[lease.job.kind](lease)
     except (LeaseLost, HandedBack):

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from registry.loading import QuicklyLoaded
 from registry.teams.roles import Can, Role
 
 LONGEST_NAME = 100
@@ -56,7 +57,7 @@ class Membership(models.Model):
         return self.is_active and self.role in ability.roles
 
 
-class Named(models.Model):
+class Named(QuicklyLoaded):
     """Something that people name, link to and archive."""
 
     name = models.CharField(max_length=LONGEST_NAME)

@@ -2,7 +2,6 @@
 
 import csv
 
-from calibration.records import references
 from calibration.site.demo.search import load_search
 from registry.teams.roles import Role
 from tests.making import import_rows, make_judge, make_record, make_set
@@ -42,7 +41,7 @@ def test_pictures_open_their_rows_and_an_external_judge_is_probed(visitor, maint
 
 
 def test_a_judge_is_probed_and_then_stands_in_for_people(visitor, owner, project, monkeypatch):
-    monkeypatch.setattr(references, "CHECKS", [])
+    monkeypatch.setattr("calibration.decisions.vouching.check_reference", lambda version: None)
     with MockModel(verdicts(lambda prompt: "pass" if "Please rate" in prompt else as_people_did(prompt))) as model:
         made = called_judge(owner, project, model, labelled_rows(20, 10))
         visitor.sign_in(owner)

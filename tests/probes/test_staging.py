@@ -2,7 +2,8 @@
 
 import pytest
 
-from calibration.records import recalibrating, references
+from calibration.decisions import vouching
+from calibration.records import recalibrating
 from calibration.records.discretion import HIDDEN
 from labelling.labels.models import Label
 from labelling.queue.claiming import next_task
@@ -19,7 +20,8 @@ from tests.runs.making import MODEL, called_judge, labelled_rows
 @pytest.fixture(autouse=True)
 def checks(monkeypatch):
     """Approval is tested with decisions."""
-    monkeypatch.setattr(references, "CHECKS", found := [])
+    found = []
+    monkeypatch.setattr(vouching, "check_reference", lambda version: [check(version) for check in found])
     return found
 
 

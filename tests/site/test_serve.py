@@ -5,7 +5,6 @@ import os
 import re
 import signal
 import socket
-import sqlite3
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
@@ -169,14 +168,3 @@ def test_verify_and_the_demo_on_a_real_installation():
         )
         broken = place.command("verify")
         assert (broken.returncode, broken.stdout) == (1, "acme: broken at entry 1: it was changed\n")
-
-
-def test_an_upgrade_keeps_the_old_database_and_links_follow_the_public_url():
-    with installation(DATABASE_URL="", JUDGE_REGISTRY_PUBLIC_URL="https://judges.example/") as place:
-        place.command("migrate", "contenttypes")
-        assert "older version" in place.command("verify").stderr
-        with place.serve() as server:
-            assert server.link.startswith("https://judges.example/enter/")
-        (backup,) = (place.home / "backups").iterdir()
-        with closing(sqlite3.connect(backup)) as old:
-            assert old.execute("SELECT DISTINCT app FROM django_migrations").fetchall() == [("contenttypes",)]

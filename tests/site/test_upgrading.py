@@ -2,6 +2,10 @@
 
 import inspect
 import json
+import sqlite3
+from contextlib import closing
+
+import pytest
 
 from tests.server import installation
 
@@ -28,18 +32,36 @@ def schema():
     return found
 
 
-def schema_after(making):
+def schema_of(place, first="pass"):
+    return json.loads(place.python(f"import json; {first}\n{inspect.getsource(schema)}\nprint(json.dumps(schema()))"))
+
+
+@pytest.fixture(scope="module")
+def upgraded():
+    """An installation from an older version, after `serve` has started on it."""
+    with installation(JUDGE_REGISTRY_PUBLIC_URL="https://judges.example/") as place:
+        place.command("migrate", "contenttypes")
+        assert "older version" in place.command("verify").stderr
+        with place.serve() as server:
+            place.link = server.link
+        yield place
+
+
+def test_links_follow_the_public_url(upgraded):
+    assert upgraded.link.startswith("https://judges.example/enter/")
+
+
+@pytest.mark.sqlite
+def test_an_upgrade_keeps_the_old_database(upgraded):
+    (backup,) = (upgraded.home / "backups").iterdir()
+    with closing(sqlite3.connect(backup)) as old:
+        assert old.execute("SELECT DISTINCT app FROM django_migrations").fetchall() == [("contenttypes",)]
+
+
+def test_a_new_database_has_the_tables_keys_and_triggers_of_an_upgraded_one(upgraded):
     with installation() as place:
-        return json.loads(
-            place.python(f"import json; {making}\n{inspect.getsource(schema)}\nprint(json.dumps(schema()))")
-        )
-
-
-def test_it_has_the_tables_keys_and_triggers_of_a_migrated_one():
-    new = schema_after("from calibration.site.database import upgrade; upgrade()")
-    migrated = schema_after(
-        "from django.core.management import call_command as run; run('migrate', verbosity=0); run('createcachetable')"
-    )
+        new = schema_of(place, "from calibration.site.database import upgrade; upgrade()")
+    migrated = schema_of(upgraded)
     assert new.keys() == migrated.keys()
     # Django's migration gives this table, which nothing here uses, a wider id than Django's model does.
     del new["auth_group_permissions"]
