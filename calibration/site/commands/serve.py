@@ -7,7 +7,7 @@ import signal
 import socket
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from calibration.site import database, home
@@ -70,18 +70,21 @@ def _serve(listener: socket.socket, folder: Path, demo: bool) -> None:
 
     if settings.WORKERS_ARE_LOCAL:
         release_jobs()
-    # The worker gets no time to finish: a job commits whole or not at all, and is taken up at the next start.
-    with Child("web", listener, grace_seconds=3) as web, Child("worker") as worker:
+    with ExitStack() as running:
+        web = running.enter_context(Child("web", listener, grace_seconds=3))
+        demo_links = _demo_links() if demo else []
+        # The worker gets no time to finish: a job commits whole or not at all, and is taken up at the next start.
+        worker = running.enter_context(Child("worker"))
         # Made while the children start, since a link takes as long to load every route.
-        links = [] if demo else _first_link()
+        links = demo_links or _first_link()
         web.wait_until_ready()
         worker.wait_until_ready()
         wait_for_health(listener)
-        with scheduling():
-            _announce(folder, _demo_links() if demo else links)
-            while True:
-                # Not `signal.pause`, which sleeps on where the signal lands in another thread.
-                time.sleep(0.5)
+        running.enter_context(scheduling())
+        _announce(folder, links)
+        while True:
+            # Not `signal.pause`, which sleeps on where the signal lands in another thread.
+            time.sleep(0.5)
 
 
 def _first_link() -> list[tuple[str, str]]:

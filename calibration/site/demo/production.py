@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from calibration.production.audits.services import calibrate, draw, release
@@ -11,7 +10,7 @@ from calibration.production.flags import inbox
 from calibration.production.flags.raising import flag_row
 from calibration.production.rows.receiving import receive
 from calibration.production.streams import approval_of
-from calibration.production.trends.drifting import start_check
+from calibration.production.upkeep import look_after_streams
 from calibration.site.demo.refund_rows import KINDS, refund_rows
 from calibration.site.demo.steps import Members, finish
 from labelling.queue.answers import Answer
@@ -43,11 +42,9 @@ def load_production(members: Members) -> None:
     receive(pipeline, judge, [_sent(row, day) for day, rows in made.items() for row in rows])
     audit = draw(editor, version, _AUDITED, _DAYS + 1, seed=1)
     notes = {row["record"]: row["note"] for rows in made.values() for row in rows}
-    # The scheduler is running, and would calibrate the labelled sample as well.
-    with transaction.atomic():
-        _label(editor, members[Role.LABELLER], release(editor, audit), notes)
-        if approval_of(version):
-            calibrate(editor, audit)
+    _label(editor, members[Role.LABELLER], release(editor, audit), notes)
+    if approval_of(version):
+        calibrate(editor, audit)
 
     today = [_sent(row, 0) for batch in range(_TODAY) for row in refund_rows(_DAY, 30_000 + 100 * batch)]
     for place, row in enumerate(today[::2]):
@@ -65,9 +62,9 @@ def load_production(members: Members) -> None:
     inbox.accept(editor, judge, [first.pk], judge.rubric.sets.earliest("id"), mask=True)
     inbox.dismiss(editor, judge, [last.pk], f"The rubric is about the status, not the tone. {_MARK}")
     finish(project)
-    if approval_of(version):
-        start_check(editor, version)
-        finish(project)
+    # The day's check for drift.
+    look_after_streams()
+    finish(project)
 
 
 def _sent(row: dict[str, Any], days_ago: int) -> dict[str, Any]:

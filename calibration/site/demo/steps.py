@@ -14,7 +14,7 @@ from labelling.sets.models import Set
 from labelling.tables.mapping import Mapping
 from registry.errors import Refused
 from registry.jobs.models import Job
-from registry.jobs.services import wait_for
+from registry.jobs.worker import work
 from registry.judges.models import JudgeVersion
 from registry.teams.joining import accept_invitation, invite, new_user
 from registry.teams.models import Membership, Project
@@ -40,8 +40,10 @@ def start_team(name: str) -> Members:
 
 
 def finish(project: Project) -> None:
-    while job := project.jobs.filter(state__in=Job.OPEN).first():
-        wait_for(job, 60)
+    """Do its jobs here: each of a worker's processes would first spend seconds on loading the same libraries."""
+    while jobs := project.jobs.filter(state__in=Job.OPEN).order_by("id"):
+        for job in jobs:
+            work(job.pk)
     if failed := project.jobs.filter(state=Job.State.FAILED).first():
         raise Refused(f"The demo could not be loaded: {failed.error}")
 
