@@ -1,6 +1,6 @@
 """Erasing an item's text, and all that quotes it. Labels, verdicts and figures stay."""
 
-from django.db.models import Q
+from django.db.models import Case, Q, Value, When
 
 from calibration.audit.models import Erasure
 from calibration.imports.services import discard
@@ -37,9 +37,8 @@ def erase_item(actor: Membership, item: Item, reason: str) -> Erasure:
         _refuse_while_jobs_run(project)
         origins = origins_with_text_of(item)
         items = list(project.items.filter(origin__in=among(origins)).values_list("pk", flat=True))
-        if not (erased := _erase_evidence(items)):
+        if not (erased := _erase_evidence(project, items)):
             raise Refused("This item has no text left to erase.")
-        _key_fingerprints(project, erased.get("item", []))
         _erase_working_state(project, items)
         for subject in parts("erasing"):
             subject.erase(origins, project)
@@ -77,7 +76,7 @@ def _refuse_while_jobs_run(project: Project) -> None:
             )
 
 
-def _erase_evidence(items: list[int]) -> dict[str, list[int]]:
+def _erase_evidence(project: Project, items: list[int]) -> dict[str, list[int]]:
     """Every erasable row that names one of the items, in whatever table."""
     erased = {}
     for model in append_only_models():
@@ -89,16 +88,17 @@ def _erase_evidence(items: list[int]) -> dict[str, list[int]]:
         if about and (ids := set(rows.filter(about).values_list("pk", flat=True))):
             if model is Cause:
                 ids |= _sharing_a_note(ids)
-            rows.filter(pk__in=among(list(ids))).update(content=None, salt=None)
+            also = {"fingerprint": _keyed_fingerprint(project, items)} if model is Item else {}
+            rows.filter(pk__in=among(list(ids))).update(content=None, salt=None, **also)
             erased[str(model._meta.model_name)] = sorted(ids)
     return erased
 
 
-def _key_fingerprints(project: Project, items: list[int]) -> None:
-    """They stay, so that a repeated import doesn't bring the text back, and must not confirm a guess at it."""
-    keyed, erased = keyed_digest(project.pk), Item._base_manager.filter(pk__in=among(items))
-    for plain in set(erased.values_list("fingerprint", flat=True)):
-        erased.filter(fingerprint=plain).update(fingerprint=keyed(plain))
+def _keyed_fingerprint(project: Project, items: list[int]) -> Case:
+    """It stays, so that a repeated import doesn't bring the text back, and must not confirm a guess at it."""
+    keyed = keyed_digest(project.pk)
+    plain = set(Item.objects.filter(pk__in=among(items)).values_list("fingerprint", flat=True))
+    return Case(*(When(fingerprint=each, then=Value(keyed(each))) for each in plain))
 
 
 def _sharing_a_note(causes: set[int]) -> set[int]:

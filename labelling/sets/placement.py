@@ -1,6 +1,6 @@
 """Under one rubric, identical content and each group sit in one split, in whatever set."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from django.db.models import F, Q
@@ -44,6 +44,12 @@ def tied_by(bonds: Collection[Tie]) -> Q:
     return Q(*lookups, _connector=Q.OR)
 
 
+def erased_twins(keyed: Callable[[str], str], texts: Iterable[str], known: Iterable[object]) -> list[tuple[str, str]]:
+    """Each of these fingerprints whose text is `known` from an erased item, with the keyed form that it has there."""
+    erased = {each for each in known if isinstance(each, str) and len(each) == KEYED_LENGTH}
+    return [(text, form) for text in texts if (form := keyed(text)) in erased] if erased else []
+
+
 def place_rows(rubric: Rubric | None, rows: list[Wanted]) -> tuple[list[Place], dict[int, str]]:
     """Each row's place and, by position, why some can't have the one that they want."""
     stored = Entry.objects.filter(set__rubric=rubric) if rubric else Entry.objects.none()
@@ -66,11 +72,9 @@ def place_rows(rubric: Rubric | None, rows: list[Wanted]) -> tuple[list[Place], 
         for tie in ties(fingerprint, item, group):
             if tie not in taken or (place[1] and place[0] == taken[tie].split):
                 taken[tie] = Place(*place)
-    # An erased text keeps its split, under its keyed fingerprint.
-    if any(kind == "text" and len(str(text)) == KEYED_LENGTH for kind, text in taken):
-        for row in rows:
-            if erased := taken.get(("text", keyed(row.fingerprint))):
-                taken.setdefault(("text", row.fingerprint), erased)
+    placed = (text for kind, text in taken if kind == "text")
+    for plain, erased in erased_twins(keyed, (row.fingerprint for row in rows), placed):
+        taken.setdefault(("text", plain), taken["text", erased])
     places, conflicts = [_DEFAULT] * len(rows), {}
     # Rows that name a split go first, so that the others can follow them.
     for position in sorted(range(len(rows)), key=lambda position: not rows[position].split):

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from labelling.exposure.door import judged_origins
 from labelling.items.splits import SEALED, Split
 from labelling.sets.models import Entry, FrozenRow, Set
-from labelling.sets.placement import tied_by, ties
+from labelling.sets.placement import erased_twins, tied_by, ties
 from labelling.sets.services import require_open
 from registry.errors import Refused
 from registry.history.bulk import among, in_batches
@@ -21,6 +21,7 @@ from registry.history.staleness import changed_since
 from registry.jobs.models import Job
 from registry.jobs.services import start_job
 from registry.teams.access import require
+from registry.teams.encryption import keyed_digest
 from registry.teams.models import Membership
 from registry.teams.roles import Can
 
@@ -65,16 +66,20 @@ class Bundles:
         self.head, _ = head_of(self.target.project.team)
         entries = Entry.objects.filter(set__rubric=self.target.rubric_id)
         frozen = FrozenRow.objects.filter(version__set__rubric=self.target.rubric_id).exclude(split__in=SEALED)
+        keyed = keyed_digest(self.target.project_id)
         if self.around is None:
             rows = _rows(entries)
         else:
             rows = _tied_rows(entries, self.around)
             origins, texts = [row.origin for row in rows], [row.fingerprint for row in rows if row.fingerprint]
+            texts += [keyed(text) for text in texts]
             frozen = frozen.filter(Q(item__origin__in=among(origins)) | Q(item__fingerprint__in=among(texts)))
         used: defaultdict[object, set[str]] = defaultdict(set)
         for origin, fingerprint, split in frozen.values_list("item__origin", "item__fingerprint", "split").distinct():
             used[origin].add(split)
             used[fingerprint or origin].add(split)
+        for plain, erased in erased_twins(keyed, (row.fingerprint for row in rows), used):
+            used[plain] |= used[erased]
 
         leaders: dict[object, object] = {}
 

@@ -12,13 +12,14 @@ from registry.history.models import AppendOnly, Erasable
 
 REFUSAL = "evidence is only added to"
 _ERASED = ("content", "salt", "fingerprint")
+"""They change once, in the statement that erases: the chain does not cover a fingerprint."""
 _ERASED_IN_SQL = f"ARRAY{list(_ERASED)}"
 
 _POSTGRES_FUNCTION = f"""
 CREATE OR REPLACE FUNCTION keep_evidence() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'UPDATE' AND TG_ARGV[0] = 'erasable' THEN
-        IF NEW.content IS NULL AND NEW.salt IS NULL
+        IF OLD.content IS NOT NULL AND NEW.content IS NULL AND NEW.salt IS NULL
             AND to_jsonb(NEW) - {_ERASED_IN_SQL} = to_jsonb(OLD) - {_ERASED_IN_SQL} THEN
             RETURN NEW;
         END IF;
@@ -59,9 +60,8 @@ def _sqlite(database: BaseDatabaseWrapper, cursor: CursorWrapper, table: str, er
         columns = [column.name for column in database.introspection.get_table_description(cursor, table)]
         fixed = ", ".join(f'"{name}"' for name in columns if name not in _ERASED)
         refused["update"] = f'UPDATE OF {fixed} ON "{table}"'
-        refused["rewrite"] = (
-            f'UPDATE ON "{table}" WHEN NEW.content IS NOT NULL OR NEW.salt IS NOT NULL OR NEW.id IS NOT OLD.id'
-        )
+        erases = "OLD.content IS NOT NULL AND NEW.content IS NULL AND NEW.salt IS NULL AND NEW.id IS OLD.id"
+        refused["rewrite"] = f'UPDATE ON "{table}" WHEN NOT ({erases})'
     else:
         refused["update"] = f'UPDATE ON "{table}"'
     for name, operation in refused.items():

@@ -12,6 +12,8 @@ from calibration.review.models import Suggestion
 from calibration.runs.trials import start_trial
 from labelling.queue.adjudicating import adjudicate
 from labelling.sets.editing import correct_item
+from labelling.sets.splitting import move_rows
+from registry.errors import Refused
 from registry.history.canonical import canonical_bytes, sha256
 from registry.jobs.models import Job
 from tests.audit.forging import files_of
@@ -93,6 +95,11 @@ def test_importing_the_same_file_again_brings_nothing_back(api, owner, project, 
     run_jobs_at_once(monkeypatch)
     import_rows(owner, approved.set, rows_of((1, "fail", "fail"), start=29))
     assert tables_holding("Answer 29") == set()
+
+    # Under a new id it does come back, as text that a judge was tuned on.
+    import_rows(owner, approved.set, rows_of((1, "fail", "fail"), start=29, id="new"))
+    with pytest.raises(Refused, match="frozen"):
+        move_rows(owner, approved.set, [approved.set.entries.get(item__key="new")], "held-out")
 
 
 @pytest.mark.parametrize("given", [{}, {"id": "own"}, {"id": "0123456789abcdef #2"}])

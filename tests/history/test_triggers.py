@@ -55,8 +55,9 @@ def assert_erased_for_good(model):
     (before,) = model._base_manager.values()
     execute(f'UPDATE "{model._meta.db_table}" SET content = NULL, salt = NULL')
     assert model._base_manager.values().get() == {**before, "content": None, "salt": None}
-    with pytest.raises(IntegrityError, match=REFUSAL):
-        execute(f"UPDATE \"{model._meta.db_table}\" SET content = 'back', salt = 'salt'")
+    for change in ["content = 'back', salt = 'salt'", *["fingerprint = 'other'"] * hasattr(model, "fingerprint")]:
+        with pytest.raises(IntegrityError, match=REFUSAL):
+            execute(f'UPDATE "{model._meta.db_table}" SET {change}')
 
 
 @every_table

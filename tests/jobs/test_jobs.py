@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -132,3 +134,8 @@ def test_a_failure_shows_only_what_is_meant_for_the_user(start, error, shown):
     assert outcome() == ("failed", [])
     assert shown in Job.objects.get().error
     assert "secret" not in Job.objects.get().error
+
+
+def test_a_scheduler_that_runs_alone_sends_its_pulse_to_our_broker():
+    code = "import calibration.site.serving.pulse, celery; print(celery.current_app.main)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == app.main

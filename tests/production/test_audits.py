@@ -56,6 +56,8 @@ def test_verdicts_and_blind_labels_never_meet(live, sender, api, owner, reviewer
     sender.post(live.rows, {"rows": sent(10)})
     seen = api(reviewer).get(live.rows, {"q": "reply 3"}).json()["results"][0]
     target = released(api(owner), live)
+    offered = page(owner).get(target.get_absolute_url()).text
+    assert "Import a file" in offered and "Add a row" not in offered
     assert label_all(reviewer, target) == 9
     assert (api(reviewer).get(live.rows).json()["count"], api(auditor).get(live.rows).json()["count"]) == (0, 10)
     assert page(reviewer).get(ProductionRow.objects.get(pk=seen["id"]).get_absolute_url()).status_code == 404

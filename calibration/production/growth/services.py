@@ -47,7 +47,7 @@ def _measured(judge: Judge) -> QuerySet[RecordRow]:
 
 
 def _compared_now(judge: Judge, entries: Q) -> QuerySet[RecordRow]:
-    """The version in use on some entries. A record's rows have no index by entry, so never correlate with this."""
+    """The version in use on some entries."""
     rows = _measured(judge).filter(record__calibration__judge_version__number=judge.live)
     return rows.filter(entries, kind__in=[*DISAGREEMENTS, RowKind.AGREE.value])
 
