@@ -83,10 +83,11 @@ def _floor(bench: Bench, data: bytes) -> float:
 def _round(data: bytes, more_data: bytes) -> tuple[float, float, float, float]:
     with bench_server() as bench:
         start_set(bench)
-        first, counts = import_file(bench, data)
-        second, more = import_file(bench, more_data)
+        imports: list[tuple[float, dict]] = []
+        peak = bench.peak_memory(lambda: imports.extend(import_file(bench, each) for each in (data, more_data)))
+        (first, counts), (second, more) = imports
         assert counts["new_entries"] == counts["labels"] == more["new_entries"] == more["labels"] == ROWS
-        return first, second, _floor(bench, data), bench.peak_memory()
+        return first, second, _floor(bench, data), peak
 
 
 def run() -> Iterator[Measurement]:

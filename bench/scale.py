@@ -33,10 +33,9 @@ class Cost(NamedTuple):
 
 
 def _on_server(bench: Bench, work: Callable[[], object]) -> Cost:
-    bench.forget_peaks()
     before = bench.cpu_seconds()
-    work()
-    return Cost(bench.cpu_seconds() - before, bench.peak_memory())
+    megabytes = bench.peak_memory(work)
+    return Cost(bench.cpu_seconds() - before, megabytes)
 
 
 def _command(bench: Bench, *arguments: str) -> Cost:

@@ -3,7 +3,8 @@
 import http.client
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -72,18 +73,22 @@ class Bench:
     def submit(self, path: str, **fields: Any) -> tuple[Any, bytes]:
         return self.request("POST", path, urlencode(fields, True).encode(), "application/x-www-form-urlencoded")
 
-    def peak_memory(self) -> float:
-        """In MB: the most that any one of the server's processes has held since `forget_peaks`. It needs Linux."""
-        peaks = []
-        for process in self.server.descendants:
-            with suppress(OSError):
-                peaks += re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-        return max(map(int, peaks)) / 1024
-
-    def forget_peaks(self) -> None:
+    def peak_memory(self, work: Callable[[], object]) -> float:
+        """In MB: the most that any one of the server's processes holds during the work. It needs Linux."""
         for process in self.server.descendants:
             with suppress(OSError):
                 Path(f"/proc/{process.pid}/clear_refs").write_text("5")
+        peaks = []
+        # A worker's process that has grown ends with its job, so afterwards would be too late to ask.
+        with ThreadPoolExecutor(1) as pool:
+            working, done = pool.submit(work), False
+            while not done:
+                done = bool(wait([working], 0.1).done)
+                for process in self.server.descendants:
+                    with suppress(OSError):
+                        peaks += re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+        working.result()
+        return max(map(int, peaks)) / 1024
 
     def cpu_seconds(self) -> float:
         """What the server's processes have used so far. On a busy machine it is steadier than the clock."""
