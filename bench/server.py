@@ -75,20 +75,30 @@ class Bench:
 
     def peak_memory(self, work: Callable[[], object]) -> float:
         """In MB: the most that any one of the server's processes holds during the work. It needs Linux."""
-        for process in self.server.descendants:
-            with suppress(OSError):
-                Path(f"/proc/{process.pid}/clear_refs").write_text("5")
-        peaks = []
+        self.forget_peaks()
+        peaks: list[float] = []
         # A worker's process that has grown ends with its job, so afterwards would be too late to ask.
         with ThreadPoolExecutor(1) as pool:
             working, done = pool.submit(work), False
             while not done:
                 done = bool(wait([working], 0.1).done)
-                for process in self.server.descendants:
-                    with suppress(OSError):
-                        peaks += re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+                peaks += self.peaks().values()
         working.result()
-        return max(map(int, peaks)) / 1024
+        return max(peaks)
+
+    def peaks(self) -> dict[int, float]:
+        """By process, the most MB that it has held since `forget_peaks`."""
+        found = {}
+        for process in self.server.descendants:
+            with suppress(OSError):
+                for kb in re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+                    found[process.pid] = int(kb) / 1024
+        return found
+
+    def forget_peaks(self) -> None:
+        for process in self.server.descendants:
+            with suppress(OSError):
+                Path(f"/proc/{process.pid}/clear_refs").write_text("5")
 
     def cpu_seconds(self) -> float:
         """What the server's processes have used so far. On a busy machine it is steadier than the clock."""
