@@ -3,9 +3,7 @@
 import csv
 import io
 import random
-import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from bench.measurement import Measurement, timed
 from bench.server import Bench, bench_server
@@ -71,13 +69,8 @@ def _export(bench: Bench, slug: str, kind: str, rows: int) -> tuple[float, float
         response, body = bench.request("GET", f"sets/{slug}/export/{kind}/")
         assert int(response.getheader("X-Rows")) == rows and (kind == "xlsx" or body.count(b"\n") >= rows)
 
+    # By process, since a worker may still hold what the import took, and would hide the web server's growth.
     bench.forget_peaks()
-    before = _peaks(bench)
+    before = bench.peaks()
     seconds = timed(download)
-    return seconds, max(peak - before.get(pid, 0) for pid, peak in _peaks(bench).items())
-
-
-def _peaks(bench: Bench) -> dict[int, float]:
-    """By process, in MB. The worker still holds what the import took, and would hide the web server's growth."""
-    statuses = {each.pid: Path(f"/proc/{each.pid}/status").read_text() for each in bench.server.descendants}
-    return {pid: int(kb) / 1024 for pid, status in statuses.items() for kb in re.findall(r"VmHWM:\s+(\d+)", status)}
+    return seconds, max(peak - before.get(pid, 0) for pid, peak in bench.peaks().items())
