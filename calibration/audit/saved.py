@@ -1,11 +1,11 @@
 """What an auditor saved earlier: checkpoints, in whatever carried them, and the public key. No Django here."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path
 from typing import Any
 from zipfile import is_zipfile
 
+import chardet
 import orjson
 
 from calibration.audit.bundle import open_bundle
@@ -55,4 +55,4 @@ def read_key(given: str) -> str:
 def _text_of(path: Path) -> str:
     """Windows PowerShell saves a command's output as UTF-16."""
     data = path.read_bytes()
-    return data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", "replace")
+    return data.decode(chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8", "replace")

@@ -193,8 +193,10 @@ def test_bad_files_get_a_clear_answer(approved, outsider, page, export, command,
     other.write_text("Not a ZIP")
     assert command("verify", other)[0] == 2
     assert "not a ZIP file" in command("verify", other)[1]
-    assert "holds no checkpoint" in command("verify", bundle, "--checkpoint", other)[1]
-    assert "holds no public key" in command("verify", bundle, "--key", other)[1]
+    for content in (b"Not a ZIP", b"", bytes(range(100))):
+        other.write_bytes(content)
+        assert "holds no checkpoint" in command("verify", bundle, "--checkpoint", other)[1]
+        assert "holds no public key" in command("verify", bundle, "--key", other)[1]
     signed = page(outsider).get("/teams/rival/checkpoint/").content
     other.write_bytes(signed)
     assert "not of 'rival'" in command("verify", bundle, "--checkpoint", other)[1]
