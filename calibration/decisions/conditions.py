@@ -44,7 +44,8 @@ def obstacles_to_any_grant(record: Record) -> list[str]:
     """What rules out an approval and an override alike."""
     calibration, now = record.calibration, timezone.now()
     version = calibration.judge_version
-    found = Case([version]).doubts(version, record, now)
+    case = Case([version])
+    found = case.doubts(version, case.shelf[record.pk], now)
     if calibration.split == Split.DIAGNOSTIC:
         found.append("Diagnostic rows probe one weakness, and say little about the whole.")
     if now - record.event.at > OLDEST_RECORD:

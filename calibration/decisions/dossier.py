@@ -1,15 +1,17 @@
 """The evidence on some judge versions and their twins as of one moment, in the same queries however many."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.utils import timezone
 
 from calibration.decisions.models import Decision, Fact, with_authors
-from calibration.decisions.shelf import Shelf
+from calibration.decisions.shelf import Card, Shelf
 from calibration.decisions.staleness import day
 from calibration.probes.models import ProbeResult
 from calibration.records.models import DISAGREEMENTS, Calibration, Record, RecordRow
@@ -19,6 +21,7 @@ from registry.history.bulk import among
 from registry.judges.models import JudgeVersion
 
 Identity = tuple[int, str]
+_BY_ID = attrgetter("id")
 
 
 class Catch(NamedTuple):
@@ -38,46 +41,49 @@ class Dossier:
     def __init__(self, versions: Iterable[JudgeVersion], at: datetime | None = None) -> None:
         listed, self.at, self.today = list(versions), at, day(at or timezone.now())
         self._until = until = {"event__at__lte": at} if at else {}
-        self._twins: defaultdict[Identity, list[int]] = defaultdict(list)
+        groups: defaultdict[Identity, list[int]] = defaultdict(list)
         alike = JudgeVersion.objects.filter(
             judge__in=among([each.judge_id for each in listed]),
             fingerprint__in=among([each.fingerprint for each in listed]),
         )
         for pk, judge, fingerprint in alike.values_list("pk", "judge", "fingerprint"):
-            self._twins[judge, fingerprint].append(pk)
-        self._ids = ids = among([pk for twins in self._twins.values() for pk in twins])
+            groups[judge, fingerprint].append(pk)
+        self.twins = {pk: group for group in groups.values() for pk in group}
+        """By version: it, and the others of its identity."""
+        self._ids = ids = among(list(self.twins))
         self.decisions: defaultdict[int, list[Decision]] = defaultdict(list)
         for decision in with_authors(Decision.objects.filter(judge_version__in=ids, **until)):
             self.decisions[decision.judge_version_id].append(decision)
         self.shelf = Shelf(Record.objects.filter(calibration__judge_version__in=ids, **until))
-        self.shelf.fetch([pk for version in listed for pk in self._likely_records(version)])
+        self._later = {pk: self.shelf.after(pk, self.twins[each.id]) for each in listed for pk in self._rests_on(each)}
+        self.shelf.fetch([*self._later, *chain.from_iterable(self._later.values())])
         facts = Fact.objects.filter(project__in={version.judge.project_id for version in listed}, **until)
         self._facts: defaultdict[int | None, list[Fact]] = defaultdict(list)
         for fact in facts.select_related("event").defer("event__body").order_by("id"):
             self._facts[fact.judge_id].append(fact)
 
-    def twins(self, version: JudgeVersion) -> list[int]:
-        return self._twins[identity(version)]
-
     def last_word(self, version: JudgeVersion, use: str) -> Decision | None:
         """The version's own last decision, unless a twin has been rejected or revoked since."""
         bearing = [
             each
-            for twin in self.twins(version)
+            for twin in self.twins[version.id]
             for each in self.decisions[twin]
             if each.use in ("", use) and not each.proposed and (twin == version.id or each.kind not in Decision.GRANTS)
         ]
-        return max(bearing, key=lambda each: each.id, default=None)
+        return max(bearing, key=_BY_ID, default=None)
 
-    def records_after(self, record: Record, version: JudgeVersion) -> list[Record]:
-        return self.shelf.fetch(self.shelf.after(record.id, self.twins(version)))
+    def records_after(self, card: Card, version: JudgeVersion) -> list[Card]:
+        if card.id not in self._later:
+            self._later[card.id] = self.shelf.after(card.id, self.twins[version.id])
+            self.shelf.fetch(self._later[card.id])
+        return [self.shelf[pk] for pk in self._later[card.id]]
 
     def facts(self, version: JudgeVersion) -> list[Fact]:
         return [
             fact
-            for fact in sorted([*self._facts[None], *self._facts[version.judge_id]], key=lambda each: each.id)
+            for fact in sorted(self._facts[None] + self._facts[version.judge_id], key=_BY_ID)
             if fact.project_id == version.judge.project_id
-            and (fact.kind != Fact.Kind.SERVED_MODEL or fact.judge_version_id in self.twins(version))
+            and (fact.kind != Fact.Kind.SERVED_MODEL or fact.judge_version_id in self.twins[version.id])
         ]
 
     def overdue(self, facts: Iterable[Fact]) -> list[Fact]:
@@ -85,10 +91,10 @@ class Dossier:
 
     def measured(self, version: JudgeVersion, overdue: Fact) -> list[datetime]:
         """When its records compared it with people on that false pass."""
-        return [at for twin in self.twins(version) for at in self._measurements[twin, overdue.entry_id]]
+        return [at for twin in self.twins[version.id] for at in self._measurements[twin, overdue.entry_id]]
 
     def catches(self, version: JudgeVersion) -> list[Catch]:
-        return sorted(catch for twin in self.twins(version) for catch in self._catches[twin])
+        return sorted([catch for twin in self.twins[version.id] for catch in self._catches[twin]])
 
     @cached_property
     def leaders(self) -> dict[int, JudgeVersion]:
@@ -116,10 +122,7 @@ class Dossier:
             found[probed].append(Catch(*catch))
         return found
 
-    def _likely_records(self, version: JudgeVersion) -> Iterator[int]:
-        """Its last record, those that its last decisions rest on, and what came after those."""
-        yield from self.shelf.of([version.id])[-1:]
-        for record in {each.use: each.record_id for each in self.decisions[version.id] if not each.proposed}.values():
-            if record:
-                yield record
-                yield from self.shelf.after(record, self.twins(version))
+    def _rests_on(self, version: JudgeVersion) -> set[int]:
+        """The records of its last decisions, and its last record, for a use that has none."""
+        decided = {each.use: each.record_id for each in self.decisions[version.id] if not each.proposed}
+        return {pk for pk in (*decided.values(), self.shelf.last(version.id)) if pk}

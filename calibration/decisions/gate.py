@@ -103,22 +103,22 @@ def _log(
 
 
 def _answer(question: Question, judge: Judge, version: JudgeVersion | None, found: Standing) -> dict[str, Any]:
-    state, reasons, decision, measured = found
-    if judge.archived or judge.project.archived:
+    (state, reasons, decision, measured), project = found, judge.project
+    if judge.archived or project.archived:
         state, reasons = State.REVOKED, ["It is archived."]
     trusted = state == State.TRUSTED or (state == State.OVERRIDDEN and question.allow_override)
-    number = measured.calibration.number if measured else None
+    number = measured.number if measured else None
     return {
-        "judge": f"{judge.project.team.slug}/{judge.project.slug}/{judge.slug}",
+        "judge": f"{project.team.slug}/{project.slug}/{judge.slug}",
         "judge_id": judge.pk,
         "version": version.number if version else None,
         "fingerprint": version.fingerprint if version else None,
         "trusted": trusted,
         "state": state.value,
         "reasons": reasons,
-        "provisional": measured.summary["provisional"] if measured else None,
+        "provisional": measured.provisional if measured else None,
         "calibration": number,
-        "record": settings.PUBLIC_URL + judge.project.url("calibration", judge.slug, number) if number else None,
+        "record": settings.PUBLIC_URL + project.url("calibration", judge.slug, number) if number else None,
         "decision": decision.pk if decision else None,
         "ends": decision.ends or None if decision else None,
         "confidence_threshold": decision.scope.get("threshold") if decision else None,

@@ -1,38 +1,98 @@
-"""The records of some judge versions: all listed, and only those loaded that a standing turns on."""
+"""The records of some judge versions: all listed, a card for those that a standing turns on, and few loaded whole."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import QuerySet
 
-from calibration.bars.models import BarVersion
 from calibration.records.models import Record
+from calibration.stats.bars import Condition
+from calibration.stats.estimates import Result
 from registry.history.bulk import among
+from registry.history.models import parsed
 
 
-class Shelf:
+class _WholeRecords(dict[int, Record]):
+    """Asking for one loads all that have a card, so that a list of standings takes the same queries as one."""
+
+    def __init__(self) -> None:
+        self.carded: set[int] = set()
+
+    def __missing__(self, pk: int) -> Record:
+        found = Record.objects.filter(pk__in=among(list(self.carded.difference(self))))
+        self.update((each.pk, each) for each in found.select_related("calibration").defer("result_json"))
+        return self[pk]
+
+
+@dataclass
+class Card:
+    """As much of a record and its calibration as a standing turns on. It loads several times as fast as the two."""
+
+    _whole: _WholeRecords
+    id: int
+    outcome: str
+    provisional: bool
+    summary_json: str
+    assessment_json: str
+    calibration_id: int
+    number: int
+    split: str
+    event_id: int
+    """The event that started the calibration."""
+    reference_id: int | None
+    bar_version_id: int
+    use: str
+
+    summary = parsed("summary_json")
+    assessment = parsed("assessment_json")
+
+    def __str__(self) -> str:
+        return f"Calibration {self.number}"
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [Condition.from_dict(each["condition"]) for each in self.assessment["conditions"]]
+
+    @cached_property
+    def result(self) -> Result:
+        return Record.objects.only("result_json").get(pk=self.id).result
+
+    @property
+    def record(self) -> Record:
+        return self._whole[self.id]
+
+
+_OF_RECORD = ("id", "outcome", "provisional", "summary_json", "assessment_json")
+_OF_CALIBRATION = ("id", "number", "split", "event", "reference", "bar_version", "bar_version__use")
+_CARD = (*_OF_RECORD, *(f"calibration__{name}" for name in _OF_CALIBRATION))
+
+
+class Shelf(dict[int, Card]):
+    """Cards by their record's id."""
+
     def __init__(self, records: QuerySet[Record]) -> None:
         self._by_version: defaultdict[int, list[int]] = defaultdict(list)
         self._numbers: dict[int, int] = {}
-        self._loaded: dict[int, Record] = {}
-        for pk, version, number in records.order_by("id").values_list(
-            "pk", "calibration__judge_version", "calibration__number"
-        ):
+        self._whole = _WholeRecords()
+        for pk, version, number in records.values_list("pk", "calibration__judge_version", "calibration__number"):
             self._by_version[version].append(pk)
             self._numbers[pk] = number
 
-    def of(self, versions: Iterable[int]) -> list[int]:
-        return [pk for version in versions for pk in self._by_version[version]]
+    def __missing__(self, record: int) -> Card:
+        self.fetch([record])
+        return self[record]
+
+    def last(self, version: int) -> int | None:
+        return max(self._by_version[version], default=None)
 
     def after(self, record: int, versions: Iterable[int]) -> list[int]:
         """Those that were started or finished later."""
-        return [pk for pk in self.of(versions) if pk > record or self._numbers[pk] > self._numbers[record]]
+        numbers, number = self._numbers, self._numbers[record]
+        return sorted([pk for each in versions for pk in self._by_version[each] if pk > record or numbers[pk] > number])
 
-    def fetch(self, ids: Sequence[int]) -> list[Record]:
-        if missing := [pk for pk in ids if pk not in self._loaded]:
-            found = Record.objects.filter(pk__in=among(missing)).select_related("calibration").defer("result_json")
-            bars = BarVersion.objects.in_bulk({each.calibration.bar_version_id for each in found})
-            for each in found:
-                each.calibration.bar_version = bars[each.calibration.bar_version_id]
-                self._loaded[each.pk] = each
-        return [self._loaded[pk] for pk in ids]
+    def fetch(self, records: Sequence[int]) -> None:
+        self._whole.carded.update(records)
+        for row in Record.objects.filter(pk__in=among(records)).values_list(*_CARD):
+            self[row[0]] = Card(self._whole, *row)

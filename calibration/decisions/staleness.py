@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from calibration.bars.models import BarVersion
 from calibration.decisions.models import Fact
-from calibration.records.models import Record
+from calibration.decisions.shelf import Card
 from calibration.stats.bars import MISSED, Condition, assess
 from calibration.stats.catalogue import FIGURES
 from labelling.items.splits import Split
@@ -25,26 +24,25 @@ def spoken(when: datetime | str) -> str:
     return f"{moment.day} {_MONTHS[moment.month]} {moment.year}"
 
 
-def served_models(record: Record) -> set[str]:
+def served_models(record: Card) -> set[str]:
     return set((record.summary["usage"] or {}).get("served_models", ()))
 
 
-def doubts_from_records(record: Record, since: Sequence[Record]) -> Iterator[str]:
+def doubts_from_records(record: Card, since: Sequence[Card]) -> Iterator[str]:
     """`since` are the records that were started or finished after it."""
-    calibration = record.calibration
     for later in since:
-        if later.calibration.number > calibration.number and (other := served_models(later) - served_models(record)):
-            yield f"The served model changed: {', '.join(sorted(other))} answered in {str(later.calibration).lower()}."
-        if later.calibration.split != Split.DIAGNOSTIC and (miss := _miss(later, calibration.bar_version)):
-            yield f"{later.calibration} missed a condition: “{miss}”."
+        if later.number > record.number and (other := served_models(later) - served_models(record)):
+            yield f"The served model changed: {', '.join(sorted(other))} answered in {str(later).lower()}."
+        if later.split != Split.DIAGNOSTIC and (miss := _miss(later, record)):
+            yield f"{later} missed a condition: “{miss}”."
 
 
-def doubts_from_facts(record: Record, facts: Sequence[Fact]) -> Iterator[str]:
+def doubts_from_facts(record: Card, facts: Sequence[Fact]) -> Iterator[str]:
     for fact in facts:
-        if fact.kind == Fact.Kind.SCOPE_CHANGED and fact.event_id > record.calibration.event_id:
+        if fact.kind == Fact.Kind.SCOPE_CHANGED and fact.event_id > record.event_id:
             yield f"The product's scope changed on {spoken(fact.event.at)}: {fact.text}"
     if reported := [fact for fact in facts if fact.kind == Fact.Kind.SERVED_MODEL]:
-        before = [fact.text for fact in reported if fact.event_id < record.calibration.event_id]
+        before = [fact.text for fact in reported if fact.event_id < record.event_id]
         # An external judge's record names no model. Production's last report before it does, or else its first.
         known = served_models(record) or {before[-1] if before else reported[0].text}
         for fact in reported[len(before) :]:
@@ -59,15 +57,15 @@ def missed_deadline(false_pass: Fact, measured: Sequence[datetime], decided: dat
         yield f"It was not measured by {due} on a false pass accepted on {accepted}."
 
 
-def _miss(later: Record, approved_under: BarVersion) -> Condition | None:
+def _miss(later: Card, approved: Card) -> Condition | None:
     """Of its own bar or of the approval's, so that measuring against a laxer one hides nothing."""
     own = _clear_miss(later, later.assessment["conditions"])
-    if own or later.calibration.bar_version.conditions_json == approved_under.conditions_json:
+    if own or later.bar_version_id == approved.bar_version_id or later.conditions == approved.conditions:
         return own
-    return _clear_miss(later, assess(approved_under.conditions, later.result)["conditions"])
+    return _clear_miss(later, assess(approved.conditions, later.result)["conditions"])
 
 
-def _clear_miss(record: Record, assessed: list[dict[str, Any]]) -> Condition | None:
+def _clear_miss(record: Card, assessed: list[dict[str, Any]]) -> Condition | None:
     """On fewer rows than the bar asks for, a miss counts only where the whole interval misses."""
     too_few = any(each["labels_needed"] and FIGURES[each["condition"]["figure"]].unit == "count" for each in assessed)
     for each in assessed:

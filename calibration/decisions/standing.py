@@ -9,6 +9,7 @@ from django.db import models
 
 from calibration.decisions.dossier import Dossier, Identity, identity
 from calibration.decisions.models import Decision
+from calibration.decisions.shelf import Card
 from calibration.decisions.staleness import doubts_from_facts, doubts_from_records, missed_deadline, spoken
 from calibration.probes.models import ProbeResult
 from calibration.records.models import OUTCOMES, Record
@@ -39,7 +40,11 @@ class Standing(NamedTuple):
     state: State
     reasons: list[str]
     decision: Decision | None = None
-    record: Record | None = None
+    card: Card | None = None
+
+    @property
+    def record(self) -> Record | None:
+        return self.card.record if self.card else None
 
 
 class Case(Dossier):
@@ -59,37 +64,36 @@ class Case(Dossier):
             )
         if (decision := self.last_word(version, use)) is None:
             return self._undecided(version, use, waiting=any(each.use == use for each in self.decisions[version.pk]))
-        if decision.record_id:
-            (decision.record,) = self.shelf.fetch([decision.record_id])
+        card = self.shelf[decision.record_id] if decision.record_id else None
         by = f"by {decision.author} on {spoken(decision.at)}"
-        if decision.kind not in Decision.GRANTS or decision.record is None:
+        if decision.kind not in Decision.GRANTS or card is None:
             state = State.REVOKED if decision.kind == Decision.Kind.REVOKE else State.REJECTED
-            return Standing(state, [f"{decision} {by}: {decision.reason}"], decision, decision.record)
-        doubts = self.doubts(version, decision.record, decision.at, followers)
+            return Standing(state, [f"{decision} {by}: {decision.reason}"], decision, card)
+        doubts = self.doubts(version, card, decision.at, followers)
         doubts += self._caught_since(version, decision)
         if decision.ends < self.today:
             what = "approval" if decision.kind == Decision.Kind.APPROVE else "override"
             doubts.insert(0, f"Its {what} ended on {spoken(decision.ends)}.")
         if doubts:
-            return Standing(State.STALE, doubts, decision, decision.record)
+            return Standing(State.STALE, doubts, decision, card)
         if outside := [(name, value) for name, value in slices if value not in decision.scope["slices"].get(name, ())]:
             reasons = [f"Its scope doesn't cover rows where {name} is {value}." for name, value in outside]
-            return Standing(State.OUT_OF_SCOPE, reasons, decision, decision.record)
+            return Standing(State.OUT_OF_SCOPE, reasons, decision, card)
         if decision.kind == Decision.Kind.OVERRIDE:
             reason = f"It misses its bar. {decision} {by}, until {spoken(decision.ends)}: {decision.reason}"
-            return Standing(State.OVERRIDDEN, [reason], decision, decision.record)
-        return Standing(State.TRUSTED, [f"{decision} {by}, until {spoken(decision.ends)}."], decision, decision.record)
+            return Standing(State.OVERRIDDEN, [reason], decision, card)
+        return Standing(State.TRUSTED, [f"{decision} {by}, until {spoken(decision.ends)}."], decision, card)
 
     def doubts(
-        self, version: JudgeVersion, record: Record, decided: datetime, followers: Sequence[Identity] = ()
+        self, version: JudgeVersion, record: Card, decided: datetime, followers: Sequence[Identity] = ()
     ) -> list[str]:
         facts = self.facts(version)
         found = [*doubts_from_records(record, self.records_after(record, version)), *doubts_from_facts(record, facts)]
         for fact in self.overdue(facts):
             found += missed_deadline(fact, self.measured(version, fact), decided)
-        if reference := record.calibration.reference_id:
-            leader, use = self.leaders[reference], record.calibration.bar_version.use
-            if why := self._unfit_to_lead(leader, use, version, followers):
+        if reference := record.reference_id:
+            leader = self.leaders[reference]
+            if why := self._unfit_to_lead(leader, record.use, version, followers):
                 found.append(f"Its reference, {leader}, lacks the standing for this use. {why}")
         return list(dict.fromkeys(found))
 
@@ -116,9 +120,9 @@ class Case(Dossier):
         return []
 
     def _undecided(self, version: JudgeVersion, use: str, waiting: bool) -> Standing:
-        if not (records := self.shelf.of([version.pk])):
+        if not (record := self.shelf.last(version.pk)):
             return Standing(State.UNCALIBRATED, [f"Version {version.number} has never been calibrated."])
-        (last,) = self.shelf.fetch(records[-1:])
+        last = self.shelf[record]
         reasons = [f"Nobody has approved version {version.number} for this use ({USES[use].lower()})."]
         if waiting:
             reasons.append("A decision waits for a second person.")
@@ -126,8 +130,7 @@ class Case(Dossier):
             {USES[each.use].lower() for each in self.decisions[version.pk] if each.kind in Decision.GRANTS}
         ):
             reasons.append(f"Its decisions are for {' and '.join(others)} only.")
-        measured_for = USES[last.calibration.bar_version.use].lower()
-        reasons.append(f"{last.calibration} ({measured_for}): {OUTCOMES[last.outcome].lower()}.")
+        reasons.append(f"{last} ({USES[last.use].lower()}): {OUTCOMES[last.outcome].lower()}.")
         return Standing(State.UNAPPROVED, reasons, None, last)
 
 
@@ -150,5 +153,5 @@ def live_versions(judges: Sequence[Judge]) -> list[JudgeVersion]:
     found = JudgeVersion.objects.filter(judge__in=among([judge.pk for judge in judges]), number=models.F("judge__live"))
     by_judge = {version.judge_id: version for version in found}
     for judge in judges:
-        by_judge[judge.pk].judge = judge
+        JudgeVersion.judge.field.set_cached_value(by_judge[judge.pk], judge)
     return [by_judge[judge.pk] for judge in judges]

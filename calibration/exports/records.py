@@ -64,7 +64,7 @@ def _about(record: Record) -> Iterator[dict[str, Any]]:
         "bar": str(calibration.bar_version),
         "recorded": record.event.at.isoformat(),
         "outcome": record.outcome,
-        "provisional": "yes" if record.summary["provisional"] else "no",
+        "provisional": "yes" if record.provisional else "no",
         "finding": record.summary["finding"],
     }
     return ({"section": "record", "figure": name, "remark": text} for name, text in facts.items())

@@ -844,6 +844,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "provisional",
+                    models.BooleanField(help_text="Whether it rests on tuned rows, or on too few to quote."),
+                ),
+                (
                     "summary_json",
                     models.TextField(help_text="What lists show: the finding, the chief figures, and reservations."),
                 ),

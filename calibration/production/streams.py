@@ -61,5 +61,9 @@ def by_verdict(rows: QuerySet[ProductionRow]) -> dict[str, int]:
 
 def approval_of(version: JudgeVersion, use: str = "") -> Decision | None:
     """The last approval or override, even a stale one, unless it was revoked or rejected since."""
-    decision = standing(version, use).decision
-    return decision if decision and decision.kind in Decision.GRANTS else None
+    found = standing(version, use)
+    if not (found.decision and found.decision.kind in Decision.GRANTS):
+        return None
+    # Through the decision, the record would come with all its figures.
+    found.decision.record = found.record
+    return found.decision

@@ -62,6 +62,7 @@ def _measure(lease: Lease, calibration: Calibration) -> None:
         calibration=calibration,
         last_verdict=last_verdict,
         outcome=assessment["outcome"],
+        provisional=measuring.is_provisional(summary),
         summary_json=canonical(summary),
         assessment_json=canonical(assessment),
         result_json=canonical(result),

@@ -62,18 +62,20 @@ def tuned_rows(calibration: Calibration) -> int:
 
 
 def summarise(calibration: Calibration, result: Result, rows: list[Lined], last_verdict: int) -> dict[str, Any]:
-    figures, tuned = result["figures"], tuned_rows(calibration)
-    chief = (*_CHIEF_FIGURES, chance_corrected(calibration.scale))
+    figures, chief = result["figures"], (*_CHIEF_FIGURES, chance_corrected(calibration.scale))
     return {
         "finding": wording.finding(calibration.scale, result),
         "figures": {name: figures[name] for name in chief if name in figures},
-        "tuned_rows": tuned,
+        "tuned_rows": tuned_rows(calibration),
         "doubts": dict(Counter(each.doubt for each in rows if each.doubt)),
         "errors": sum(result.get("unjudged", {}).get(Outcome.ERROR, {}).values()),
         "usage": None if calibration.run.imported else totals(calibration.run.verdicts.filter(id__lte=last_verdict)),
         **_reference_usage(calibration, last_verdict),
-        "provisional": bool(tuned) or figures["compared"]["value"] < ENOUGH_TO_QUOTE,
     }
+
+
+def is_provisional(summary: dict[str, Any]) -> bool:
+    return bool(summary["tuned_rows"]) or summary["figures"]["compared"]["value"] < ENOUGH_TO_QUOTE
 
 
 def _reference_usage(calibration: Calibration, last_verdict: int) -> dict[str, Any]:

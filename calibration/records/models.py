@@ -91,6 +91,7 @@ class Record(Evidence):
     calibration = models.OneToOneField(Calibration, models.PROTECT, related_name="record")
     last_verdict = models.PositiveBigIntegerField(help_text="Verdicts with a higher id came after it.")
     outcome = models.CharField(max_length=20, choices=list(OUTCOMES.items()))
+    provisional = models.BooleanField(help_text="Whether it rests on tuned rows, or on too few to quote.")
     summary_json = models.TextField(help_text="What lists show: the finding, the chief figures, and reservations.")
     assessment_json = models.TextField()
     result_json = models.TextField()
@@ -99,7 +100,9 @@ class Record(Evidence):
     assessment = parsed("assessment_json")
     result = parsed("result_json")
 
-    chained = [("calibration_id", "last_verdict", "outcome", "summary_json", "assessment_json", "result_json")]
+    chained = [
+        ("calibration_id", "last_verdict", "outcome", "provisional", "summary_json", "assessment_json", "result_json")
+    ]
 
     def get_absolute_url(self) -> str:
         return self.calibration.get_absolute_url()

@@ -48,7 +48,7 @@ class CalibrationRequestSerializer(RowsRequestSerializer, CapSerializer):
 class RecordSummarySerializer(serializers.Serializer):
     outcome = serializers.ChoiceField(list(OUTCOMES))
     finding = serializers.CharField(source="summary.finding")
-    provisional = serializers.BooleanField(source="summary.provisional")
+    provisional = serializers.BooleanField()
     tuned_rows = serializers.IntegerField(source="summary.tuned_rows")
     usage = serializers.DictField(source="summary.usage", allow_null=True, help_text="Calls, tokens, cost and models.")
     figures = serializers.DictField(source="summary.figures", help_text="The chief figures.")

@@ -58,7 +58,7 @@ def guided(actor: Membership, project: Project, judges: Iterable[Any]) -> list[A
     for judge, version in zip(listed, in_use, strict=True):
         judge.standing, judge.newest = case.standing(version), newest[judge.newest_id]
         judge.newest.judge = judge
-        judge.trusted_on = judge.standing.record.calibration_id if judge.standing.state == State.TRUSTED else None
+        judge.trusted_on = judge.standing.card.calibration_id if judge.standing.state == State.TRUSTED else None
     calibrations, best_sets = _calibrations(actor, listed), _best_sets(project, listed)
     for judge in listed:
         judge.latest, foremost = (_leading(judge, pk, calibrations) for pk in (judge.latest_id, judge.foremost_id))

@@ -14,6 +14,19 @@ def test_a_bulk_write_that_fails_half_way_leaves_nothing(owner, project):
     assert rubric.versions.count() == 1
 
 
+@pytest.mark.parametrize("length", [3, 512])
+def test_every_row_of_a_bulk_write_gets_its_own_values(owner, project, length):
+    rubric, numbers = make_rubric(owner, project), list(range(2, 2 + length))
+    notes = [f"Note {number}" for number in numbers]
+    with record(owner, "rubric.revised") as change:
+        change.about(rubric)
+        change.add_many(
+            RubricVersion, rubric_id=rubric.pk, number=numbers, scale_spec="1-5", note=notes, wording_json="{}"
+        )
+    written = rubric.versions.filter(scale_spec="1-5").order_by("id").values_list("number", "note")
+    assert list(written) == list(zip(numbers, notes, strict=True))
+
+
 @pytest.mark.sqlite
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts the steps of SQLite's machine.")
 def test_an_imports_work_does_not_grow_with_the_evidence_that_is_stored(owner, project):
