@@ -108,7 +108,8 @@ def gate_log(request: PageRequest) -> HttpResponse:
     asked = {"release": request.GET.get("release", "").strip(), "judge__slug": request.GET.get("judge", "")}
     context = {
         "page": paginate(request, answers.filter(**{name: value for name, value in asked.items() if value})),
-        "judges": request.project.judges.all(),
+        "asked": asked,
+        "judges": request.project.judges.values_list("slug", "name"),
         "second_person": services.needs_second_person(request.actor.team),
         "public_url": settings.PUBLIC_URL,
     }
