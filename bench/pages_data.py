@@ -25,6 +25,7 @@ JUDGES, RECORDS_EACH, ROWS = 200, 10, 500
 _NAMES = {"team": "support", "project": "assistant", "slug": "refund-status"}
 _SLUGS = {"sets": "refund-answers-model-written", "bars": "release-gate-refund-status"}
 _PROJECT = "/teams/support/projects/assistant/"
+_ADDRESSES = settings.HOME / "addresses.json"
 
 
 def _owner() -> Membership:
@@ -41,12 +42,15 @@ def sign_in() -> None:
     print(create_token(_owner(), "bench")[1], *(f"{name}={each.value}" for name, each in _browser().cookies.items()))
 
 
+def find_addresses() -> None:
+    browser = _browser()
+    pages = pages_from(html_from(browser), f"{_PROJECT}judges/refund-status/", _PROJECT)
+    _ADDRESSES.write_text(json.dumps([*pages.values(), *lists_of(browser, _NAMES, _SLUGS)]))
+
+
 def count_queries() -> None:
-    browser, kept, counts = _browser(), settings.HOME / "addresses.json", {}
-    if not kept.exists():
-        pages = pages_from(html_from(browser), f"{_PROJECT}judges/refund-status/", _PROJECT)
-        kept.write_text(json.dumps([*pages.values(), *lists_of(browser, _NAMES, _SLUGS)]))
-    for address in json.loads(kept.read_text()):
+    browser, counts = _browser(), {}
+    for address in json.loads(_ADDRESSES.read_text()):
         browser.get(address)
         with CaptureQueriesContext(connection) as queries:
             browser.get(address)
