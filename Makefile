@@ -3,6 +3,8 @@ BIN := .venv/bin
 READY := .venv/installed
 # mypy and makemigrations load the settings, which must not touch a real installation.
 SCRATCH := JUDGE_REGISTRY_HOME=.venv/scratch DATABASE_URL=
+# The tests and benchmarks start many processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo run test test-all lint bench pins
 

@@ -35,6 +35,9 @@ class Database:
 
     def rows(self, table: str) -> Iterator[Row]:
         model = self.models[table]
+        # Building the query below takes twenty times as long, and most installations leave some features unused.
+        if not model._base_manager.exists():
+            return iter(())
         with_text = self.text and issubclass(model, Erasable)
         columns = (*_columns(model), *("content", "salt") * with_text)
         rows = model._base_manager.filter(self._ours(model))

@@ -10,6 +10,13 @@ from tests.browser.visitor import WIDE, Visitor
 
 # The headless shell has no browser window to draw, and takes half the processor time.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+# Fewer processes, and no optimising of scripts that run once: a sixth less processor time.
+_LEAN = [
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2,RenderDocument:level/crashed-frame",
+    "--js-flags=--max-optimized-bytecode-size=0",
+]
 
 
 @pytest.fixture(scope="package")
@@ -20,7 +27,7 @@ def chromium():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop in this thread, which Django mistakes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=_LEAN)
         yield browser
         browser.close()
         # Connections opened beside that loop are out of reach once it ends.
