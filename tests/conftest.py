@@ -7,22 +7,35 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 from django.test import Client, TransactionTestCase
-from rest_framework.test import APIClient
+from xdist.scheduler import LoadFileScheduling
 
 from calibration.site.celery import app
 from registry.memory import with_room_for_calls
 from registry.teams.roles import Role
 from registry.teams.services import create_project
-from registry.teams.tokens import create_token
 from tests.database import run_jobs_at_once, way_to_empty
-from tests.people import add_member, start_team
+from tests.people import add_member, api_client, start_team
 
-_LONG = ("tests/site/", "tests/access/", "tests/runs/test_workers", "tests/operating/", "tests/browser/")
+_BROWSER = ("tests/browser/",)
+_BOTH_SDKS = ("tests/judging/", "tests/probes/test_probes", "tests/runs/test_judge_pages", "tests/runs/test_running")
+_TOGETHER = (_BROWSER, _BOTH_SDKS)
+_LONG = ("tests/site/", "tests/access/", "tests/runs/test_workers", "tests/operating/", *_BROWSER, *_BOTH_SDKS)
 
 
 def pytest_xdist_auto_num_workers():
     # Many tests wait for a server or a browser.
     return os.cpu_count() + 1
+
+
+class _ByWhatIsLoaded(LoadFileScheduling):
+    """A file at a time, but for the tests that share something that takes seconds to load."""
+
+    def _split_scope(self, nodeid):
+        return next((files[0] for files in _TOGETHER if nodeid.startswith(files)), super()._split_scope(nodeid))
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return _ByWhatIsLoaded(config, log)
 
 
 def pytest_collection_modifyitems(items):
@@ -107,11 +120,7 @@ def page(db):
 
 @pytest.fixture
 def api(db):
-    def with_token(member):
-        _, secret = create_token(member, "tests")
-        return APIClient(headers={"Authorization": f"Bearer {secret}"})
-
-    return with_token
+    return api_client
 
 
 @pytest.fixture

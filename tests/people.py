@@ -1,7 +1,10 @@
 """Teams and members, made through the real services."""
 
+from rest_framework.test import APIClient
+
 from registry.teams.joining import accept_invitation, invite, new_user
 from registry.teams.services import create_team
+from registry.teams.tokens import create_token
 
 PASSWORD = "a long test password"
 
@@ -22,3 +25,8 @@ def add_member(owner, role, name=""):
     name = name or str(role)
     invitation, _ = invite(owner, f"{name}@{owner.team.slug}.example", str(role))
     return accept_invitation(invitation, new_user(invitation.email, f"{owner.team} {name.title()}", PASSWORD))
+
+
+def api_client(member):
+    _, secret = create_token(member, "tests")
+    return APIClient(headers={"Authorization": f"Bearer {secret}"})

@@ -23,14 +23,15 @@ from calibration.site.settings import *  # noqa: E402, F403
 from calibration.site.settings import DATABASES  # noqa: E402
 
 _database = DATABASES["default"]
-# A thread's lasting connection would keep the test database from being dropped.
-_database["CONN_MAX_AGE"] = 0
 # Its tables come from the models, as a new installation's do.
 _database["TEST"] = {"MIGRATE": False}
 if _database["ENGINE"].endswith("sqlite3"):
     # A file, since threads that share an in-memory database fail where they should wait.
     _database["TEST"]["NAME"] = str(_home / "test.sqlite3")
     _database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+else:
+    # A thread's lasting connection would keep the test database from being dropped.
+    _database["CONN_MAX_AGE"] = 0
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise each test client lists every static file.

@@ -16,7 +16,7 @@ from registry.teams.tokens import create_token
 from tests.access import routes
 from tests.access.route import READ
 from tests.access.world import World
-from tests.database import run_jobs_at_once
+from tests.sharing import kept_for_now
 
 pytestmark = pytest.mark.django_db
 
@@ -84,17 +84,10 @@ class Caller:
 
 @pytest.fixture(scope="module")
 def shared(django_db_setup, django_db_blocker):
-    with django_db_blocker.unblock():
-        outer = transaction.atomic()
-        outer._from_testcase = True
-        with outer:
-            with pytest.MonkeyPatch.context() as patch:
-                run_jobs_at_once(patch)
-                ours, theirs = World("Acme"), World("Rival")
-            callers = [Caller(role, member, theirs.marker) for role, member in ours.members.items()]
-            callers += [Caller("outsider", theirs.owner, ours.marker), Caller("anonymous", None, ours.marker)]
-            yield ours, theirs, callers
-            transaction.set_rollback(True)
+    with kept_for_now(django_db_blocker, lambda: (World("Acme"), World("Rival"))) as (ours, theirs):
+        callers = [Caller(role, member, theirs.marker) for role, member in ours.members.items()]
+        callers += [Caller("outsider", theirs.owner, ours.marker), Caller("anonymous", None, ours.marker)]
+        yield ours, theirs, callers
 
 
 def _address(route, place, things):

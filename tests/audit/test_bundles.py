@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from io import BytesIO
 
 import orjson
@@ -12,7 +14,9 @@ from registry.teams.services import create_project
 from tests.audit.forging import files_of
 from tests.decisions.making import measured
 from tests.growth import cost_of
+from tests.making import make_record
 from tests.queue.rater import Rater, unlabelled_set
+from tests.runs.making import called_judge
 
 EVIDENCE = "/api/v1/teams/acme/evidence/"
 
@@ -72,3 +76,12 @@ def test_what_a_bundle_shows_is_read_once_however_many_batches_note_it(owner, au
     monkeypatch.setattr(exporting, "_ORIGINS_AT_ONCE", 7)
     assert cost_of(lambda: exporting._note_everything(door)).queries == at_once.queries
     assert noted == 4 * sorted(Item.objects.values_list("origin", flat=True))
+
+
+def test_a_bundle_of_a_called_judge_is_checked_with_no_django_and_no_data_folder(owner, project, model, export):
+    made = called_judge(owner, project, model, repeats=3)
+    make_record(owner, made.version, made.set)
+    code = "import sys; sys.modules['django'] = None; from calibration.site.cli import main; sys.exit(main())"
+    done = subprocess.run([sys.executable, "-c", code, "verify", export()], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "records: 1" in done.stdout

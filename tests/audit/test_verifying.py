@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import orjson
 import pytest
 from django.db import transaction
@@ -14,10 +11,13 @@ from registry.history.checkpoints import public_key
 from registry.history.models import Evidence
 from registry.teams.services import create_project
 from tests.audit.forging import InBundle, InDatabase, files_of, rehash, rewrite
+from tests.audit.making import sealed_approval
 from tests.decisions.making import GATE
-from tests.making import make_judge, make_record, make_rubric
+from tests.making import make_judge, make_rubric
 from tests.people import add_member
-from tests.runs.making import called_judge
+from tests.sharing import built_once
+
+shared, owner, project, approved = built_once(sealed_approval)
 
 
 def changed(find, **columns):
@@ -177,15 +177,6 @@ def test_recomputing_catches_what_rehashing_hides(approved, owner, export, comma
     for arguments in ([export("--no-text")], []):
         status, said = command("verify", *arguments)
         assert (status, words in said) == (1, True), said
-
-
-def test_a_bundle_of_a_called_judge_is_checked_with_no_django_and_no_data_folder(owner, project, model, export):
-    made = called_judge(owner, project, model, repeats=3)
-    make_record(owner, made.version, made.set)
-    code = "import sys; sys.modules['django'] = None; from calibration.site.cli import main; sys.exit(main())"
-    done = subprocess.run([sys.executable, "-c", code, "verify", export()], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "records: 1" in done.stdout
 
 
 def test_bad_files_get_a_clear_answer(approved, outsider, page, export, command, tmp_path):

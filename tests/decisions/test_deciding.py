@@ -160,3 +160,10 @@ def test_names_stay_text_in_a_mailed_notice(owner, project, settings, mailoutbox
 
 def test_one_person_alone_cannot_require_a_second(owner, api):
     assert api(owner).post("/api/v1/teams/acme/policy/", {"second_person": True}).status_code == 400
+
+
+def test_an_approval_for_triage_gates_no_release(owner, project, api):
+    decide(client := api(owner), measured(owner, project, preset="triage"))
+    answer = client.get(GATE).json()
+    assert answer["trusted"] is False and "triage only" in " ".join(answer["reasons"])
+    assert client.get(GATE + "?use=triage").json()["trusted"]

@@ -15,6 +15,8 @@ from registry.history.chain import head_of, record
 from tests.decisions.making import FLAWLESS, GATE, days_later, decide, in_days, measure_again, measured
 from tests.history.breaks import find_break
 from tests.making import api_path, import_rows, make_judge, make_record, rows_of
+from tests.people import api_client
+from tests.sharing import built_once
 
 
 @pytest.fixture
@@ -22,13 +24,15 @@ def client(owner, api):
     return api(owner)
 
 
-@pytest.fixture
-def approved(owner, project, client):
-    made = measured(owner, project, topic="refunds")
+def approve_through_the_api(owner, project):
+    made, client = measured(owner, project, topic="refunds"), api_client(owner)
     assert client.get(GATE).json()["state"] == "unapproved"
     assert decide(client, made).status_code == 201
     assert client.get(GATE).json()["trusted"]
     return made
+
+
+shared, owner, project, approved = built_once(approve_through_the_api)
 
 
 def refusal(client, query=""):
@@ -65,12 +69,6 @@ def test_the_scope_holds_for_use_and_slice(client, approved):
     assert refusal(client, "?slice=topic=returns")[0] == refusal(client, "?slice=language=de")[0] == "out-of-scope"
     assert "release gate only" in refusal(client, "?use=triage")[1]
     assert client.get(GATE + "?slices=topic=returns").status_code == 400
-
-
-def test_an_approval_for_triage_gates_no_release(owner, project, client):
-    decide(client, measured(owner, project, preset="triage"))
-    assert "triage only" in refusal(client)[1]
-    assert client.get(GATE + "?use=triage").json()["trusted"]
 
 
 def test_a_new_version_is_uncalibrated(client, approved):
@@ -174,6 +172,8 @@ def test_a_project_is_answered_in_the_same_queries_whatever_its_judges_and_recor
             assert client.get("/api/v1/gate/acme/app/").status_code == 200
         return len(made)
 
+    # A token's first use is noted, with one query more.
+    queries()
     for_one = queries()
     for name in ("Second", "Third"):
         version = make_judge(owner, approved.rubric, name)

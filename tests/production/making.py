@@ -2,11 +2,15 @@
 
 from types import SimpleNamespace
 
+from django.db import connection
+
 from calibration.decisions.services import grant
 from labelling.queue.answers import Answer
 from labelling.queue.claiming import next_task
 from labelling.queue.services import answer_task
 from tests.making import api_path, import_rows, make_judge, make_record, make_rubric, make_set, rows_of
+
+ADDRESS = "ada@home.example"
 
 
 def approved_judge(owner, project, **choices):
@@ -39,3 +43,11 @@ def label_all(member, target):
         value = "pass" if task.item.private["answer"].startswith("Good") else "fail"
         task, count = answer_task(member, target.project, task.pk, Answer(value, "So it reads."), target), count + 1
     return count
+
+
+def tables_holding(text):
+    with connection.cursor() as cursor:
+        names = connection.introspection.table_names()
+        return [
+            name for name in names if (cursor.execute(f'SELECT * FROM "{name}"'), text in str(cursor.fetchall()))[1]
+        ]

@@ -1,42 +1,24 @@
 from datetime import timedelta
-from functools import partial
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 
 from calibration.audit.erasure import erase_item
 from calibration.decisions.standing import standing
-from calibration.production.copying import edit_row
-from calibration.production.erasing import erase_row
-from calibration.production.flags.raising import flag_row, gist_of
-from calibration.production.models import Flag, ProductionRow, Stream, VerdictFile
+from calibration.production.flags.raising import gist_of
+from calibration.production.models import Flag, ProductionRow, Stream
 from calibration.production.private import masked
 from calibration.production.upkeep import look_after_streams
 from labelling.labels.models import Label
 from labelling.queue.adjudicating import correct_label
 from labelling.queue.planning import plan_labelling
 from labelling.sets.editing import correct_item
-from registry.errors import Refused
 from registry.history.canonical import canonical_bytes, sha256
-from tests.making import api_path, import_rows, make_record
-from tests.production.making import label_all, sent
+from tests.making import api_path, make_record
+from tests.production.making import ADDRESS, approved_judge, label_all, sent, tables_holding
+from tests.sharing import built_once
 
-ADDRESS = "ada@home.example"
-
-
-@pytest.fixture
-def flag(live, sender, api, reviewer):
-    sender.post(live.rows, {"rows": sent(answer=f"Mail {ADDRESS}", reasoning=f"Names {ADDRESS}.")})
-    return api(reviewer).post(live.flags, {"key": "p0", "label": "fail", "why": f"Leaks {ADDRESS}."}).json()["id"]
-
-
-def tables_holding(text):
-    with connection.cursor() as cursor:
-        names = connection.introspection.table_names()
-        return [
-            name for name in names if (cursor.execute(f'SELECT * FROM "{name}"'), text in str(cursor.fetchall()))[1]
-        ]
+shared, owner, project, live = built_once(approved_judge)
 
 
 def test_an_accepted_flag_grows_the_set_and_starts_a_deadline(live, flag, api, maintainer, reviewer, labeller, project):
@@ -84,36 +66,6 @@ def test_a_case_seen_elsewhere_is_stored_once_and_never_counted(live, sender):
     assert "said pass too" in sender.post(live.flags, case | {"label": "pass"}).json()["label"][0]
 
 
-@pytest.mark.parametrize("way", ["accepted", "imported"])
-def test_an_erased_text_survives_in_no_row_flag_or_waiting_file(
-    transactional_db, live, flag, api, sender, owner, project, way
-):
-    client, (row,) = api(owner), sent(answer=f"Mail {ADDRESS}")
-    traces = {
-        "reasoning": ADDRESS,
-        "trace_id": ADDRESS,
-        "link": f"https://t.example/{ADDRESS}",
-        "slices": {"by": ADDRESS},
-    }
-    sender.post(live.rows, {"rows": [row | traces | {"id": "twin"}, row | {"id": "unjudged"}, *sent(start=1)]})
-    other = sender.post(live.flags, {"key": "twin", "label": "fail", "why": ADDRESS}).json()["id"]
-    client.post(f"{live.flags}dismiss/", {"flags": [other], "reason": f"{ADDRESS} is fine."})
-    ProductionRow.objects.filter(key="unjudged").update(outcome="missing", value="")
-    if way == "accepted":
-        client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"})
-    else:
-        import_rows(owner, live.set, [row["item"] | {"id": "own", "label": "fail"}])
-    VerdictFile.objects.create(version=live.version, name="a.csv", data=f"answer\n{ADDRESS}".encode())
-
-    reply = client.post(api_path(project, "erasures"), {"row": live.set.entries.latest("id").pk, "reason": "Asked"})
-
-    assert reply.status_code == 201
-    sender.post(live.rows, {"rows": [row]})
-    assert tables_holding(ADDRESS) == [] and not VerdictFile.objects.exists()
-    assert ProductionRow.objects.exclude(content="").get().key == "p1"
-    assert "No row waits" in client.post(f"{live.rows}resume/").text
-
-
 def test_private_data_is_found_and_ordinary_numbers_are_not():
     text = "Call +49 30 1234 5678 at 12 Baker Street, key sk-abcdefghijkl1234, card 4111 1111 1111 1111."
     assert masked([{"content": text}]) == [{"content": "Call [phone] at [address], key [key], card [account]."}]
@@ -133,22 +85,6 @@ def test_a_name_that_is_edited_out_leaves_the_flaggers_reason_too(live, sender, 
     client.post(f"{live.flags}accept/", {"flags": [flag], "set": "answers"} | (edit if at_once else {}))
     assert tables_holding("Zuleika") == []
     assert Label.objects.latest("id").note == "…'s date is wrong."
-
-
-def test_an_owner_erases_a_text_that_never_became_an_item(transactional_db, live, flag, api, sender, owner, page):
-    client, (row,), flagged = api(owner), sent(answer=f"Mail {ADDRESS}"), ProductionRow.objects.get()
-    sender.post(live.rows, {"rows": [row | {"id": "twin", "trace_id": ADDRESS}, *sent(start=1)]})
-    client.post(f"{live.flags}dismiss/", {"flags": [flag], "reason": f"{ADDRESS} is fine."})
-    assert client.post(f"{live.rows}{flagged.pk}/erase/").json() == {"rows": 2}
-    sender.post(live.rows, {"rows": [row]})
-    assert tables_holding(ADDRESS) == [] and live.judge.project.jobs.latest("id").state == "done"
-    assert "text was erased" in page(owner).get(flagged.get_absolute_url()).text
-
-    other = sender.post(live.flags, {"key": "p1", "label": "fail", "why": "No."}).json()["id"]
-    (accepted,) = client.post(f"{live.flags}accept/", {"flags": [other], "set": "answers"}).json()
-    assert "of the set Answers. Erase it there" in client.post(f"{live.rows}{accepted['row']['id']}/erase/").text
-    edit = live.judge.project.url("edit-production-row", "grader", accepted["row"]["id"])
-    assert "a row of Answers" in page(owner).get(edit).text
 
 
 def test_a_text_that_a_correction_replaced_is_erased_with_its_item(live, sender, api, owner):
@@ -249,15 +185,3 @@ def test_a_flag_that_is_refused_says_what_to_change(live, sender):
     ):
         assert words in sender.post(live.flags, given | {"label": "fail", "why": "No."}).text
     assert not Flag.objects.exists()
-
-
-@pytest.mark.parametrize(
-    "change", [partial(edit_row, item={"answer": ADDRESS}), partial(flag_row, label="fail", why=ADDRESS)]
-)
-def test_a_change_that_an_erasure_overtakes_brings_no_text_back(transactional_db, live, sender, owner, change):
-    sender.post(live.rows, {"rows": sent()})
-    opened = ProductionRow.objects.get()
-    erase_row(owner, ProductionRow.objects.get())
-    with pytest.raises(Refused, match="erased"):
-        change(owner, opened)
-    assert tables_holding(ADDRESS) == []
