@@ -53,6 +53,7 @@ class AuditedStandingSerializer(serializers.Serializer):
     decided_by = serializers.CharField(source="decision.author", default=None, allow_null=True)
     ends = serializers.CharField(source="decision.ends", default=None, allow_null=True)
     calibration = serializers.IntegerField(source="record.calibration.number", default=None, allow_null=True)
+    provisional = serializers.BooleanField(source="record.provisional", default=None, allow_null=True)
     figures = serializers.DictField(source="record.summary.figures", default=None, allow_null=True)
 
 
@@ -165,6 +166,7 @@ class CertificateSerializer(serializers.Serializer):
     fingerprint = serializers.CharField(source="version.fingerprint")
     method = serializers.DictField(source="version.method.describe", child=serializers.CharField())
     calibration = serializers.IntegerField(source="calibration.number", default=None, allow_null=True)
+    provisional = serializers.BooleanField(source="record.provisional", default=None, allow_null=True)
     set_digest = serializers.CharField(source="calibration.set_version.rows_digest", default=None, allow_null=True)
     provenance = serializers.DictField(default=None, allow_null=True)
     figures = serializers.DictField(source="record.result.figures", default=None, allow_null=True)

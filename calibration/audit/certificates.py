@@ -39,7 +39,8 @@ def certificate_of(actor: Membership, judge: Judge, decision: Decision) -> dict[
             heading: text if len(text) <= _LONGEST_PART else f"{text[:_LONGEST_PART]}… (cut short here)"
             for heading, text in version.method.describe().items()
         },
-        "now": standing(version, decision.use),
+        "now": (now := standing(version, decision.use)),
+        "lapse": now.lapse_of(decision),
         "concerns": Past([judge], [record] if record else []).concerns_at_decision(judge, decision),
         "checkpoint": canonical(checkpoint_at(judge, decision)),
     }

@@ -14,8 +14,10 @@ class MomentForm(PageForm):
     )
 
     def clean_at(self) -> datetime | None:
+        """A whole second counts to its end, so that an entry's time, as it is shown, takes the entry in."""
         try:
-            return (at := self.cleaned_data["at"]) and at.astimezone(UTC)
+            at = self.cleaned_data["at"]
+            return at and at.astimezone(UTC).replace(microsecond=at.microsecond or 999_999)
         except OverflowError as error:
             raise forms.ValidationError("Give a moment between the years 1 and 9999.") from error
 

@@ -66,7 +66,7 @@ def tell(actor: Membership, judge: Judge, events: Sequence[Event]) -> list[Told]
     records = Record.objects.filter(event__in=ids).select_related("calibration__judge").defer("result_json")
     blinded(actor, [each.calibration for each in records])
     for found in records:
-        remark = f"{OUTCOMES[found.outcome]}. {found.summary['finding']}"
+        remark = f"{OUTCOMES[found.outcome]}{', provisionally' * found.provisional}. {found.summary['finding']}"
         more[found.event_id] = remark, url("calibration", judge.slug, found.calibration.number)
     for fact in Fact.objects.filter(event__in=ids, kind=Fact.Kind.SCOPE_CHANGED):
         more[fact.event_id] = (fact.text,)

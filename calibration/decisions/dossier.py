@@ -57,6 +57,8 @@ class Dossier:
         self.shelf = Shelf(Record.objects.filter(calibration__judge_version__in=ids, **until))
         self._later = {pk: self.shelf.after(pk, self.twins[each.id]) for each in listed for pk in self._rests_on(each)}
         self.shelf.fetch([*self._later, *chain.from_iterable(self._later.values())])
+        for pk, later in self._later.items():
+            self.shelf.expect_figures(pk, later)
         facts = Fact.objects.filter(project__in={version.judge.project_id for version in listed}, **until)
         self._facts: defaultdict[int | None, list[Fact]] = defaultdict(list)
         for fact in facts.select_related("event").defer("event__body").order_by("id"):
@@ -123,6 +125,11 @@ class Dossier:
         return found
 
     def _rests_on(self, version: JudgeVersion) -> set[int]:
-        """The records of its last decisions, and its last record, for a use that has none."""
-        decided = {each.use: each.record_id for each in self.decisions[version.id] if not each.proposed}
+        """The records of its own and its twins' last decisions, and its last record, for a use that has none."""
+        decided = {
+            (twin, each.use): each.record_id
+            for twin in self.twins[version.id]
+            for each in self.decisions[twin]
+            if not each.proposed
+        }
         return {pk for pk in (*decided.values(), self.shelf.last(version.id)) if pk}

@@ -45,7 +45,11 @@ class GrantForm(PageForm):
         ends = timezone.now().date() + timedelta(days=_OVERRIDE_DAYS if overriding else USUAL_DAYS)
         super().__init__(data, initial={"ends": ends})
         self.fields["reason"].required = overriding
-        self.held = {name: values for name, values in scopes.slices_held(record).items() if len(values) > 1}
+        measured = scopes.slices_held(record)
+        self.held = {name: values for name, values in measured.items() if len(values) > 1}
+        if fixed := [f"{name} is {values[0]}" for name, values in measured.items() if len(values) == 1]:
+            only = f" It covers only rows where {' and '.join(fixed)}, as the record measured no others."
+            self.fields["to_person"].help_text = f"{self.fields['to_person'].help_text}{only}"
         for at, (name, values) in enumerate(self.held.items()):
             self.fields[f"slice{at}"] = _ticks(
                 f"It covers rows where {name} is", dict(zip(values, values, strict=True)), values

@@ -51,6 +51,8 @@ def ask_about_judge(
         reasons = [] if versions else ["No version of this judge has the file's fingerprint."]
         reasons.append("The file's request is not the one that its method makes.")
         version, found = None, Standing(State.UNCALIBRATED, reasons)
+    elif file and not file.could_be_of(judge):
+        version, found = None, Standing(State.UNCALIBRATED, [f"The file is of another judge, “{file.judge}”."])
     elif not versions:
         reasons = [f"No version of this judge has that {' and '.join(wanted)}."]
         version, found = None, Standing(State.UNCALIBRATED, reasons)
@@ -72,8 +74,10 @@ def ask_about_project(actor: Membership, project: Project, question: Question) -
     answers = _log(
         actor, question, [(each.judge, each, case.standing(each, question.use, question.slices)) for each in versions]
     )
-    failing = [f"{each['judge']}: {each['reasons'][0]}" for each in answers if not each["trusted"]]
-    reasons = failing or ["Every judge is trusted." if answers else "This project has no judges."]
+    failing = [each for each in answers if not each["trusted"]]
+    told = failing or [each for each in answers if each["state"] == State.OVERRIDDEN]
+    reasons = [f"{each['judge']}: {each['reasons'][0]}" for each in told]
+    reasons = reasons or ["Every judge is trusted." if answers else "This project has no judges."]
     return {"trusted": bool(answers) and not failing, "reasons": reasons, "judges": answers}
 
 

@@ -1,28 +1,28 @@
 """The records of some judge versions: all listed, a card for those that a standing turns on, and few loaded whole."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db.models import QuerySet
 
 from calibration.records.models import Record
-from calibration.stats.bars import Condition
+from calibration.stats.bars import MISSED, Condition
 from calibration.stats.estimates import Result
 from registry.history.bulk import among
 from registry.history.models import parsed
 
 
-class _WholeRecords(dict[int, Record]):
-    """Asking for one loads all that have a card, so that a list of standings takes the same queries as one."""
+class _Batch(dict[int, Record]):
+    """Asking for one loads all that are expected, so that a list of standings takes the same queries as one."""
 
-    def __init__(self) -> None:
-        self.carded: set[int] = set()
+    def __init__(self, load: Callable[[QuerySet[Record]], QuerySet[Record]]) -> None:
+        self._load = load
+        self.expected: set[int] = set()
 
     def __missing__(self, pk: int) -> Record:
-        found = Record.objects.filter(pk__in=among(list(self.carded.difference(self))))
-        self.update((each.pk, each) for each in found.select_related("calibration").defer("result_json"))
+        found = Record.objects.filter(pk__in=among(list({pk, *self.expected}.difference(self))))
+        self.update((each.pk, each) for each in self._load(found))
         return self[pk]
 
 
@@ -30,7 +30,8 @@ class _WholeRecords(dict[int, Record]):
 class Card:
     """As much of a record and its calibration as a standing turns on. It loads several times as fast as the two."""
 
-    _whole: _WholeRecords
+    _whole: _Batch
+    _figures: _Batch
     id: int
     outcome: str
     provisional: bool
@@ -55,9 +56,9 @@ class Card:
     def conditions(self) -> list[Condition]:
         return [Condition.from_dict(each["condition"]) for each in self.assessment["conditions"]]
 
-    @cached_property
+    @property
     def result(self) -> Result:
-        return Record.objects.only("result_json").get(pk=self.id).result
+        return self._figures[self.id].result
 
     @property
     def record(self) -> Record:
@@ -75,7 +76,8 @@ class Shelf(dict[int, Card]):
     def __init__(self, records: QuerySet[Record]) -> None:
         self._by_version: defaultdict[int, list[int]] = defaultdict(list)
         self._numbers: dict[int, int] = {}
-        self._whole = _WholeRecords()
+        self._whole = _Batch(lambda found: found.select_related("calibration").defer("result_json"))
+        self._figures = _Batch(lambda found: found.only("result_json"))
         for pk, version, number in records.values_list("pk", "calibration__judge_version", "calibration__number"):
             self._by_version[version].append(pk)
             self._numbers[pk] = number
@@ -93,6 +95,13 @@ class Shelf(dict[int, Card]):
         return sorted([pk for each in versions for pk in self._by_version[each] if pk > record or numbers[pk] > number])
 
     def fetch(self, records: Sequence[int]) -> None:
-        self._whole.carded.update(records)
+        self._whole.expected.update(records)
         for row in Record.objects.filter(pk__in=among(records)).values_list(*_CARD):
-            self[row[0]] = Card(self._whole, *row)
+            self[row[0]] = Card(self._whole, self._figures, *row)
+
+    def expect_figures(self, record: int, later: Iterable[int]) -> None:
+        """A later record's figures are read only where it misses its bar, or has another than this one."""
+        bar = self[record].bar_version_id
+        self._figures.expected.update(
+            pk for pk in later if self[pk].outcome == MISSED or self[pk].bar_version_id != bar
+        )

@@ -42,12 +42,14 @@ def doubts_from_facts(record: Card, facts: Sequence[Fact]) -> Iterator[str]:
         if fact.kind == Fact.Kind.SCOPE_CHANGED and fact.event_id > record.event_id:
             yield f"The product's scope changed on {spoken(fact.event.at)}: {fact.text}"
     if reported := [fact for fact in facts if fact.kind == Fact.Kind.SERVED_MODEL]:
-        before = [fact.text for fact in reported if fact.event_id < record.event_id]
+        # Measuring the old model's verdicts again says nothing of the new one.
+        judged = min(record.event_id, record.summary["last_judged"] or record.event_id)
+        before = [fact.text for fact in reported if fact.event_id < judged]
         # An external judge's record names no model. Production's last report before it does, or else its first.
         known = served_models(record) or {before[-1] if before else reported[0].text}
         for fact in reported[len(before) :]:
             if fact.text not in known:
-                yield f"The served model changed: production reports {fact.text}."
+                yield f"The served model changed: production reports {fact.text}. Measure that model's verdicts."
 
 
 def missed_deadline(false_pass: Fact, measured: Sequence[datetime], decided: datetime) -> Iterator[str]:

@@ -46,6 +46,12 @@ class Standing(NamedTuple):
     def record(self) -> Record | None:
         return self.card.record if self.card else None
 
+    def lapse_of(self, decision: Decision) -> str:
+        """In a word, why a decision on this version and use holds no longer."""
+        if decision.proposed:
+            return ""
+        return "Replaced" if self.decision != decision else State.STALE.label * (self.state == State.STALE)
+
 
 class Case(Dossier):
     def standing(

@@ -105,7 +105,8 @@ def policy(request: PageRequest) -> HttpResponse:
 @page(Can.READ)
 def gate_log(request: PageRequest) -> HttpResponse:
     answers = GateAnswer.objects.filter(judge__project=request.project).select_related("judge").order_by("-id")
-    asked = {"release": request.GET.get("release", "").strip(), "judge__slug": request.GET.get("judge", "")}
+    release, judge = request.GET.get("release", "").strip(), request.GET.get("judge", "")
+    asked = {"release__startswith": release, "judge__slug": judge}
     context = {
         "page": paginate(request, answers.filter(**{name: value for name, value in asked.items() if value})),
         "asked": asked,

@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("seed", models.PositiveBigIntegerField()),
                 ("since", models.DateTimeField()),
+                ("newest", models.DateTimeField(help_text="The time of the newest row that it was drawn from.")),
                 ("until", models.DateTimeField()),
                 ("size", models.PositiveIntegerField()),
                 ("population", models.JSONField(help_text="The rows that it was drawn from, counted by verdict.")),

@@ -9,6 +9,7 @@ from calibration.records import derived
 from calibration.records.lining import FROZEN_COLUMNS, Lined, line_rows, measure_lined
 from calibration.records.models import Calibration
 from calibration.runs.costs import totals
+from calibration.runs.models import Verdict
 from calibration.runs.verdicts import last_attempts, settled_answers
 from calibration.stats import wording
 from calibration.stats.bars import MET, MISSED, assess, chance_corrected
@@ -71,7 +72,14 @@ def summarise(calibration: Calibration, result: Result, rows: list[Lined], last_
         "errors": sum(result.get("unjudged", {}).get(Outcome.ERROR, {}).values()),
         "usage": None if calibration.run.imported else totals(calibration.run.verdicts.filter(id__lte=last_verdict)),
         **_reference_usage(calibration, last_verdict),
+        "last_judged": _last_judged(rows),
     }
+
+
+def _last_judged(rows: list[Lined]) -> int | None:
+    """The event that wrote its newest verdict."""
+    newest = max((each.verdict or 0 for each in rows), default=0)
+    return Verdict.objects.filter(pk=newest).values_list("event", flat=True).first()
 
 
 def is_provisional(summary: dict[str, Any]) -> bool:

@@ -49,6 +49,10 @@ class JudgeFile(NamedTuple):
     def request_fits(self) -> bool:
         return self.request is None or self.request == self.expected_request()
 
+    def could_be_of(self, judge: Judge) -> bool:
+        """External judges on one rubric can share a fingerprint, so only the name tells them apart."""
+        return self.method.basis != Basis.EXTERNAL or slug_for(self.judge) in (judge.slug, slug_for(judge.name))
+
 
 def file_of(version: JudgeVersion) -> dict[str, Any]:
     """Serialise it without sorting keys: their order in `request` matters."""

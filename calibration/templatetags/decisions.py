@@ -8,7 +8,7 @@ from django.template import Context
 from calibration.decisions import conditions, services
 from calibration.decisions.models import Decision
 from calibration.decisions.staleness import spoken
-from calibration.decisions.standing import Case, State
+from calibration.decisions.standing import Case, State, standing
 from calibration.records.discretion import blinded
 from calibration.records.models import Record
 from calibration.records.services import with_pins
@@ -23,6 +23,11 @@ _MOST_ATTEMPTS = 200
 
 
 register.filter("spoken", spoken)
+
+
+@register.filter
+def standing_words(state: str) -> str:
+    return State(state).label
 
 
 @register.filter
@@ -51,13 +56,15 @@ def progress_of_record(record: Record) -> dict[str, Any]:
     review = conditions.review_conditions(record, reading)
     earlier = calibration.judge.calibrations.filter(number__lt=calibration.number).order_by("-number")
     barred = conditions.obstacles_to_any_grant(record)
+    decision = Decision.objects.filter(record=record).select_related("event__actor").order_by("id").last()
     return {
         "reading": reading,
         "read": len(reading.causes),
         "review": review,
         "barred": barred,
         "can_approve": not barred and not conditions.obstacles_to_approval(record, review),
-        "decision": Decision.objects.filter(record=record).select_related("event__actor").order_by("id").last(),
+        "decision": decision,
+        "lapse": decision and standing(calibration.judge_version, decision.use).lapse_of(decision),
         "earlier": list(with_pins(earlier)[:_MOST_ATTEMPTS]),
         "loosenings": attempts.loosenings(calibration),
         "versions_tried": attempts.versions_tried(calibration),

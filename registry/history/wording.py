@@ -5,7 +5,8 @@ from registry.subjects import parts
 
 SENTENCES = {kind: words for events in parts("events") for kind, words in events.SENTENCES.items()}
 
-TOPICS = sorted({kind.split(".")[0] for kind in SENTENCES})
+TOPICS = sorted({kind.split(".")[0].removesuffix("s") for kind in SENTENCES})
+"""What the kinds start with, so that "label" stands for "labels" too."""
 
 
 def sentence(event: Event, mark: str = "") -> str:

@@ -1,6 +1,7 @@
 import csv
-from io import StringIO
+from io import BytesIO, StringIO
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -15,6 +16,7 @@ from registry.judges.services import make_live, revise_judge
 from registry.rubrics.services import revise_rubric
 from registry.rubrics.wording import Wording
 from registry.teams.services import create_project
+from tests.audit.forging import files_of
 from tests.decisions.making import GATE, days_later, in_days, measured
 from tests.making import import_rows, rows_of
 
@@ -128,3 +130,31 @@ def test_whoever_may_read_is_offered_the_audit(page, owner, labeller):
 def test_a_name_in_the_history_stands_out_and_stays_text(page, owner):
     create_project(owner, "<i>x</i> {0}")
     assert "<b>&lt;i&gt;x&lt;/i&gt; {0}</b>" in page(owner).get("/teams/acme/history/").text
+
+
+@pytest.mark.parametrize(
+    ("each", "split", "provisional"), [(50, "held-out", False), (49, "held-out", True), (50, "development", True)]
+)
+def test_wherever_figures_show_they_are_provisional_on_few_or_tuned_rows(
+    api, page, owner, auditor, project, each, split, provisional
+):
+    made = measured(owner, project, (each, "pass", "pass"), (each, "fail", "fail"), split=split)
+    client, browser, decision = api(auditor), page(auditor), grant(owner, made.record, "approve")
+    answers = [
+        client.get(GATE).json(),
+        client.get(made.path + "calibrations/1/").json()["record"],
+        client.get(made.path + "as-of/").json()["standings"][0],
+        client.get(f"{made.path}certificates/{decision.pk}/").json(),
+        client.get("/api/v1/teams/acme/audit/").json()["results"][0]["standing"],
+    ]
+    assert {answer["provisional"] for answer in answers} == {provisional}
+    pages = [made.record.get_absolute_url(), "/audit/", project.url("gate"), project.url("timeline", "grader")]
+    texts = [browser.get(address).text for address in (*pages, project.url("certificate", "grader", decision.pk))]
+    texts.append(files_of(BytesIO(client.get("/api/v1/teams/acme/evidence/").getvalue()))["index.html"].decode())
+    assert {"provisional" in text.lower() for text in texts} == {provisional}
+
+
+def test_an_entrys_time_as_it_is_shown_gives_the_standing_after_it(page, auditor, project, approved):
+    second = approved.decision.event.at.strftime("%Y-%m-%dT%H:%M:%S")
+    shown = page(auditor).get(project.url("timeline", "grader"), {"at": second}).text
+    assert "Its standing: trusted" in shown and f"{second[-8:]} UTC</time>" in shown

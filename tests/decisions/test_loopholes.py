@@ -2,13 +2,15 @@
 
 import pytest
 
+from calibration.decisions.services import note_served_model
 from calibration.decisions.watching import look_after_approvals
+from calibration.runs.judge_files import file_of
 from labelling.labels.models import Blind
 from labelling.queue.answers import Answer
 from labelling.queue.services import save_label
 from registry.jobs.worker import work
-from tests.decisions.making import FLAWLESS, GATE, days_later, decide, measured
-from tests.making import api_path, import_rows, make_record, make_set, rows_of
+from tests.decisions.making import FLAWLESS, GATE, days_later, decide, measure_again, measured
+from tests.making import api_path, import_rows, make_judge, make_record, make_set, rows_of
 from tests.mock_model import MockModel, error, verdicts
 from tests.runs.making import as_people_did, called_judge, labelled_rows
 
@@ -196,3 +198,44 @@ def test_two_judges_cannot_rest_on_each_other(owner, project, client):
     assert staged.approve("grader", reference="cheap").status_code == 201
     assert staged.approve("cheap", reference="grader", reference_calibration=1).status_code == 400
     assert staged.state("cheap") == staged.state("grader") == "trusted"
+
+
+def test_the_old_models_verdicts_do_not_clear_a_change_of_model(owner, project, api):
+    client, made = api(owner), measured(owner, project)
+    for model in ("old", "new"):
+        note_served_model(owner, made.version, model)
+    measure_again(owner, made, "Elsewhere", *FLAWLESS)
+    make_record(owner, made.version, made.set)
+    assert "production reports new" in decide(client, made, calibration=3).json()["detail"]
+    import_rows(owner, made.set, rows_of(*FLAWLESS, reasoning="By the new model."))
+    make_record(owner, made.version, made.set)
+    assert decide(client, made, calibration=4).status_code == 201
+    assert client.get(GATE).json()["trusted"]
+
+
+def test_the_file_of_another_external_judge_does_not_pass_for_the_approved_one(owner, project, api):
+    client, made = api(owner), measured(owner, project)
+    decide(client, made)
+    lax = make_judge(owner, made.rubric, "Lax")
+    assert lax.fingerprint == made.version.fingerprint
+    own, other = (client.post(GATE, file_of(each), format="json").json() for each in (made.version, lax))
+    assert (own["trusted"], other["trusted"]) == (True, False)
+    assert other["reasons"] == ["The file is of another judge, “Lax”."]
+
+
+def test_a_decision_that_holds_no_longer_says_so_on_its_record_and_certificate(owner, project, api, page):
+    client, browser, made = api(owner), page(owner), measured(owner, project)
+    certificate = project.url("certificate", "grader", decide(client, made).json()["id"])
+
+    def shown():
+        return browser.get(made.record.get_absolute_url()).text, browser.get(certificate).text
+
+    record, printed = shown()
+    assert ", now " not in record and "✓ Trusted" in printed
+    client.post(api_path(project, "scope-changes"), {"reason": "Now in German."})
+    record, printed = shown()
+    assert ", now stale" in record and "✓ Trusted" not in printed
+    make_record(owner, made.version, made.set)
+    decide(client, made, calibration=2)
+    record, printed = shown()
+    assert ", now replaced" in record and "holds no longer" in printed and "✓ Trusted" not in printed

@@ -175,3 +175,11 @@ def test_a_sample_takes_labels_but_no_other_row_and_loses_none(live, sender, api
     assert "is a random sample" in moving.text
     assert list(target.entries.values_list("split", flat=True)) == ["audit"] * 10
     assert target.entries.get(reference="pass") == target.entries.exclude(revealed=None).get() == drawn
+
+
+def test_an_audits_period_ends_with_its_rows_and_not_with_the_draw(live, sender, api, owner):
+    sent_at = timezone.now() - timedelta(days=3)
+    sender.post(live.rows, {"rows": sent(10, time=sent_at.isoformat())})
+    (client := api(owner)).post(live.audits, {})
+    (point,) = client.get(live.rate).json()["audits"]
+    assert point["since"] == point["until"] == sent_at.date().isoformat()

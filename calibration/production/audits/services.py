@@ -57,7 +57,8 @@ def draw(actor: Membership, version: JudgeVersion, size: int, days: int = USUAL_
         raise Refused(f"{found} A sample takes {least} or more.", "days")
     chosen = Random(seed).sample(ids, min(size, len(ids)))
     audit = Audit(judge=judge, version=version, drawn_by=actor, seed=seed, size=len(chosen), until=now)
-    audit.population, audit.since = by_verdict(recent), recent.aggregate(first=Min("at"))["first"]
+    audit.population = by_verdict(recent)
+    audit.since, audit.newest = recent.aggregate(Min("at"), Max("at")).values()
     with record(actor, "sample.drawn") as change:
         if waiting := judge.audits.filter(state=Audit.State.DRAWN).first():
             raise Refused(f"{waiting} is drawn already. Send it to be labelled first.")

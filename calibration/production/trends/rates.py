@@ -86,7 +86,7 @@ def audit_point(door: Door, audit: Audit) -> Point:
     from calibration.stats.prevalence import Stratum, from_random_sample
 
     scale = audit.version.scale
-    point = _point(scale, audit.since.date(), audit.until.date(), audit.population)._replace(audit=audit.number)
+    point = _point(scale, audit.since.date(), audit.newest.date(), audit.population)._replace(audit=audit.number)
     if not scale.passing:
         return point._replace(remark="This scale has no pass mark, so there is no pass rate.")
     if not audit.set:

@@ -66,15 +66,16 @@ def _request(options: argparse.Namespace) -> Request:
 def _report(name: str, answer: dict[str, Any]) -> str:
     version = f", version {answer['version']}" if answer.get("version") else ""
     lines = [f"{'Trusted' if answer['trusted'] else 'NOT trusted'}: {name}{version}", *answer["reasons"]]
-    if answer.get("state") == "overridden" and not answer["trusted"]:
+    judges = answer.get("judges") or [answer]
+    if any(each.get("state") == "overridden" and not each["trusted"] for each in judges):
         lines.append("An override passes only with --allow-override.")
-    if answer.get("provisional"):
-        lines.append("The record is provisional: it rests on tuned rows, or on fewer than 100.")
+    if provisional := [each["judge"] for each in judges if each.get("provisional")]:
+        lines.append(f"Provisional, as the record rests on tuned rows or on fewer than 100: {', '.join(provisional)}")
     if answer.get("confidence_threshold") is not None:
         lines.append(f"A verdict with a confidence below {answer['confidence_threshold']} goes to a person.")
     if answer.get("record"):
         lines.append(f"Record: {answer['record']}")
-    if head := (answer.get("judges") or [answer])[0].get("checkpoint"):
+    if head := judges[0].get("checkpoint"):
         lines.append(f"History: entry {head['length']}, {head['head']}")
     # A reason is somebody's text, and a build log reads some lines as commands.
     return "\n  ".join(
