@@ -1,10 +1,10 @@
 # Untested: no container engine has built or run this file. See docs/deploying.md.
-FROM python:3.13-slim AS build
+FROM python:3.15-slim AS build
 COPY . /source
 RUN python -m venv /opt/judge-registry \
     && /opt/judge-registry/bin/pip install --no-cache-dir --constraint /source/requirements/dev.txt "/source[postgres,redis]"
 
-FROM python:3.13-slim
+FROM python:3.15-slim
 COPY --from=build /opt/judge-registry /opt/judge-registry
 RUN useradd --uid 10001 --create-home judge && install -d -o judge -m 700 /data
 USER 10001

@@ -33,13 +33,13 @@ bench: $(READY)
 
 # Needs uv. Run it after a change to the dependencies in pyproject.toml.
 pins:
-	uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.15 \
 		--no-annotate --custom-compile-command "make pins" --output-file requirements/dev.txt $(ARGS)
 
 $(READY): pyproject.toml requirements/dev.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "Python 3.15 or later is needed: set PYTHON.")'
 	@echo "Installing the pinned packages into .venv"
-	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(PYTHON) -m venv --clear .venv
 	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --requirement requirements/dev.txt
 	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
 	@touch $@

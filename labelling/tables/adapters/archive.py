@@ -1,19 +1,13 @@
 """The files in a ZIP that is no workbook."""
 
 import io
-import sys
+import zipfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePosixPath
 
 from labelling.tables.errors import TableError, quoted
 from labelling.tables.limits import MOST_BYTES, MOST_UNZIPPED_BYTES
-
-# Inspect AI packs its logs with Zstandard.
-if sys.version_info >= (3, 14):
-    import zipfile
-else:
-    from backports.zstd import zipfile
 
 Members = dict[str, Callable[[], bytes]]
 
