@@ -52,7 +52,7 @@ class _Person:
         self.faults: list[str] = []
         self._cases = count()
 
-    def work(self, until: float) -> "_Person":
+    def work(self, until: float) -> _Person:
         with closing(self.client):
             while time.monotonic() < until:
                 time.sleep(self.random.uniform(0, 2 * PAUSE))

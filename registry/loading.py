@@ -12,9 +12,13 @@ class QuicklyLoaded(models.Model):
         abstract = True
 
     @classmethod
-    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:  # type: ignore[override]
+    def from_db(
+        cls, db: str | None, field_names: Collection[str], values: Collection[Any], *, fetch_mode: Any = None
+    ) -> Self:
         row = cls.__new__(cls)
         row._state = ModelState()
         row._state.adding, row._state.db = False, db
+        if fetch_mode:
+            row._state.fetch_mode = fetch_mode
         vars(row).update(zip(field_names, values, strict=True))
         return row

@@ -10,7 +10,6 @@ from django.test import Client, TransactionTestCase
 from xdist.scheduler import LoadFileScheduling
 
 from calibration.site.celery import app
-from registry.memory import with_room_for_calls
 from registry.teams.roles import Role
 from registry.teams.services import create_project
 from tests.database import run_jobs_at_once, way_to_empty
@@ -41,8 +40,6 @@ def pytest_xdist_make_scheduler(config, log):
 def pytest_collection_modifyitems(items):
     # The long files go first, so that the processes end together.
     items.sort(key=lambda item: not item.nodeid.startswith(_LONG))
-    for item in items:
-        item.setup, item.runtest = with_room_for_calls(item.setup), with_room_for_calls(item.runtest)
 
 
 def pytest_collection_finish():

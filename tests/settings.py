@@ -33,6 +33,7 @@ else:
     # A thread's lasting connection would keep the test database from being dropped.
     _database["CONN_MAX_AGE"] = 0
 
+MAILERS = {"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise each test client lists every static file.
 WHITENOISE_AUTOREFRESH = True

@@ -61,7 +61,7 @@ class Decision(Evidence):
 _KINDS = dict(Decision.Kind.choices)
 
 
-def with_authors(decisions: "models.QuerySet[Any]") -> list[Any]:
+def with_authors(decisions: models.QuerySet[Any]) -> list[Any]:
     """Oldest first, each with its `at` and `author`, in half the time that loading their events would take."""
     found = list(decisions.annotate(at=models.F("event__at"), author_id=models.F("event__actor")).order_by("id"))
     people = User.objects.in_bulk({each.author_id for each in found})

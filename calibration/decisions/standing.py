@@ -104,7 +104,7 @@ class Case(Dossier):
         return list(dict.fromkeys(found))
 
     @cached_property
-    def _case_of_leaders(self) -> "Case":
+    def _case_of_leaders(self) -> Case:
         return Case(self.leaders.values(), self.at)
 
     def _unfit_to_lead(self, leader: JudgeVersion, use: str, follower: JudgeVersion, others: Sequence[Identity]) -> str:

@@ -33,6 +33,6 @@ class Choices:
         return asdict(self)
 
     @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Choices":
+    def from_dict(cls, stored: dict[str, Any]) -> Choices:
         mapping = stored.get("mapping")
         return replace(cls(**stored), mapping=None if mapping is None else Mapping.from_dict(mapping))

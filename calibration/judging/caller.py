@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import orjson
 
@@ -19,9 +19,7 @@ from calibration.judging.protocols import Reply, count_tokens, error_in, open_re
 from registry.judges.method import Method
 from registry.judges.outcomes import NO_ANSWER, Answer, Outcome
 from registry.rubrics.checks import Fields
-
-if TYPE_CHECKING:
-    from calibration.judging.transport import Line
+lazy from calibration.judging.transport import Line
 
 BeforeCall = Callable[[], Awaitable[object]]
 
@@ -63,8 +61,6 @@ class Caller:
 
     async def __aenter__(self) -> Self:
         if self._endpoint:
-            from calibration.judging.transport import Line
-
             self._line = Line(self._endpoint)
         return self
 

@@ -60,7 +60,7 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
         return max(seconds, 0)
     try:
         return max(mktime_tz(date) - time.time(), 0) if (date := parsedate_tz(given)) else None
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

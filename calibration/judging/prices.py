@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+lazy import genai_prices
+
 from registry.judges.providers import PROVIDERS
 
 
@@ -30,8 +32,6 @@ def _is_listed(model: str, price_list: str) -> bool:
 
 
 def _calculate(model: str, price_list: str, usage: Usage) -> float | None:
-    import genai_prices
-
     tokens = genai_prices.Usage(
         input_tokens=usage.input_tokens,
         output_tokens=usage.output_tokens,
@@ -39,5 +39,5 @@ def _calculate(model: str, price_list: str, usage: Usage) -> float | None:
     )
     try:
         return float(genai_prices.calc_price(tokens, model, provider_id=price_list).total_price)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         return None

@@ -89,7 +89,7 @@ def _at(value: Any, *path: str | int, kind: Any = object) -> Any:
     for step in path:
         try:
             value = value[step]
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             return None
     return value if isinstance(value, kind) else None
 

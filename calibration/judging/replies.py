@@ -4,11 +4,9 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from registry.rubrics.scales import fold
-
-T = TypeVar("T")
 
 MOST_OBJECTS = 200
 
@@ -92,7 +90,7 @@ def _objects(text: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
             return
         try:
             found, end = _DECODER.raw_decode(text, opening.start())
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             found, end = None, _end_of_broken(text, opening.start())
         yield text[opening.start() : end], found
     raise Unreadable("The reply holds too many JSON objects.")
@@ -122,7 +120,7 @@ def without_thinking(text: str, material: Material) -> str:
     return rest
 
 
-def _agreed(candidates: Sequence[_Candidate], read: Callable[[Any], T], what: str) -> T:
+def _agreed[T](candidates: Sequence[_Candidate], read: Callable[[Any], T], what: str) -> T:
     """What all of the judge's own statements say. A quote from the item counts for nothing, unless it has the last
     word: it may then be the judge's correction."""
     own = [candidate for candidate in candidates if not candidate.echoed]
@@ -136,7 +134,7 @@ def _agreed(candidates: Sequence[_Candidate], read: Callable[[Any], T], what: st
     return first
 
 
-def json_verdict(text: str, key: str, material: Material, read: Callable[[Any], T]) -> tuple[T, dict[str, Any]]:
+def json_verdict[T](text: str, key: str, material: Material, read: Callable[[Any], T]) -> tuple[T, dict[str, Any]]:
     """The verdict under a key, and the object that holds it. `read` raises `Unreadable` for a value off the scale."""
     key, candidates = key.casefold(), []
     for source, found in _objects(text):
@@ -158,7 +156,7 @@ def _line_pattern(prefix: str) -> re.Pattern[str]:
     )
 
 
-def line_verdict(text: str, prefix: str, material: Material, read: Callable[[Any], T]) -> T:
+def line_verdict[T](text: str, prefix: str, material: Material, read: Callable[[Any], T]) -> T:
     """The verdict after a prefix that opens a line or a sentence. One in mid-sentence can only contradict it."""
     stated, mentioned = [], []
     for line in _line_pattern(prefix).finditer(_INVISIBLE.sub("", text)):

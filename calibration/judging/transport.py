@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl
 import aiohttp
 import httpx2
 import orjson
+lazy import anthropic
+lazy import openai
 
 from calibration.judging.endpoints import Endpoint
 from calibration.judging.failures import NoVerdict, StopRun, TryAgain
@@ -113,13 +115,9 @@ class Line:
         self._client: Any
         self._status_error: type[Any]
         if endpoint.preset.protocol == Protocol.ANTHROPIC:
-            import anthropic
-
             self._client = anthropic.AsyncAnthropic(**options, open_telemetry=False)
             self._status_error = anthropic.APIStatusError
         else:
-            import openai
-
             self._client = openai.AsyncOpenAI(**options, admin_api_key="")
             self._status_error = openai.APIStatusError
         # Both SDKs take these from *_CUSTOM_HEADERS, where they can replace the key, and have no option against it.

@@ -13,6 +13,7 @@ from calibration.probes.flips import Marked
 from calibration.probes.models import Mark, Probe, ProbeKind
 from calibration.probes.planning import judged_rows
 from registry.rubrics.checks import as_text, judged_text
+lazy from calibration.stats.contrast import contrast
 
 
 class _Compared(NamedTuple):
@@ -25,9 +26,6 @@ class _Compared(NamedTuple):
 
 def favour(probe: Probe) -> tuple[dict[str, Any], list[Marked]]:
     """The suspect answers' lead, and the rows on which one was rated above its reference."""
-    # numpy and scipy are slow to load, and the web process never needs them.
-    from calibration.stats.contrast import contrast
-
     calibration = probe.record.calibration
     scale, sides = calibration.scale, list(_sides(probe, list(_compared(probe))))
     found = contrast(((row.reference, suspect, merit(scale, row.verdict)) for row, suspect in sides), calibration.seed)

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+lazy import numpy as np
+
 from calibration.probes.altering import is_flip
 from calibration.probes.asking import in_order, rows_asked
 from calibration.probes.kinds import DESIGNS
@@ -10,6 +12,8 @@ from calibration.runs.models import ORDINARY, SWAPPED
 from calibration.runs.verdicts import agreed_answer, last_attempts
 from calibration.stats.rows import settle
 from registry.judges.outcomes import REPLIED, Outcome
+lazy from calibration.stats.intervals import Resampler
+lazy from calibration.stats.ratings import Coded
 
 
 class Marked(NamedTuple):
@@ -52,12 +56,6 @@ def marked_rows(probe: Probe) -> list[Marked]:
 
 
 def flip_figures(probe: Probe, rows: list[Marked]) -> dict[str, Any]:
-    # numpy and scipy are slow to load, and the web process never needs them.
-    import numpy as np
-
-    from calibration.stats.intervals import Resampler
-    from calibration.stats.ratings import Coded
-
     resampler = Resampler(Coded.of([row.group for row in rows]).codes, probe.record.calibration.seed)
 
     def rate(pairs: list[tuple[bool, bool]]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from calibration.production.models import Copy, Flag, ProductionRow, Sighting
-from labelling.exposure.door import Door, Rows, sealed
+from labelling.exposure.door import Door, sealed
 from labelling.exposure.models import Shown
 from registry.history.bulk import in_batches
 from registry.history.chain import lock_team
@@ -42,17 +42,17 @@ class Window(Door):
         flags = self._not_to_label(self.judge.flags.select_related(*related), "row__")
         return self._unsealed(flags, "row__") if self.actor.can(Can.READ) else flags.filter(flagger=self.actor)
 
-    def _not_to_label(self, rows: Rows, path: str = "") -> Rows:
+    def _not_to_label[Rows: QuerySet[Any]](self, rows: Rows, path: str = "") -> Rows:
         for origins in self._owed:
             rows = self._without(rows, path, self._copies.filter(entry__item__origin__in=origins))
         return rows
 
-    def _unsealed(self, rows: Rows, path: str = "") -> Rows:
+    def _unsealed[Rows: QuerySet[Any]](self, rows: Rows, path: str = "") -> Rows:
         if self.actor.role == Role.AUDITOR:
             return rows
         return self._without(rows, path, self._copies.filter(sealed("entry__")))
 
-    def _without(self, rows: Rows, path: str, copies: QuerySet[Copy]) -> Rows:
+    def _without[Rows: QuerySet[Any]](self, rows: Rows, path: str, copies: QuerySet[Copy]) -> Rows:
         return rows.exclude(**{f"{path}fingerprint__in": copies.values("fingerprint")})
 
     def show(self, rows: Iterable[ProductionRow]) -> list[Any]:

@@ -13,6 +13,9 @@ from labelling.labels.raters import rater_names
 from labelling.sets.models import Set
 from registry.judges.outcomes import NO_ANSWER
 from registry.rubrics.scales import FAIL, PASS, UNCLEAR, Kind, Scale
+lazy from calibration.stats import raters
+lazy from calibration.stats.intervals import Resampler
+lazy from calibration.stats.ratings import line_up
 
 MOST_ROWS = 3000
 """The newest rows are enough to tell whether people agree, and keep the page quick."""
@@ -69,11 +72,6 @@ def _on_criterion(scale: Scale, vote: Vote, key: str) -> str:
 
 
 def _agreement(scale: Scale, rows: list[Row], name: str) -> dict[str, Any]:
-    # numpy and scipy are slow to load, and few pages need them.
-    from calibration.stats import raters
-    from calibration.stats.intervals import Resampler
-    from calibration.stats.ratings import line_up
-
     votes = [[label for _, label in row.labels if label != UNCLEAR] for row in rows]
     overlapping = sum(len(each) > 1 for each in votes)
     figures: Figures = {}

@@ -14,6 +14,7 @@ from labelling.items.splits import Split
 from labelling.sets.models import Set
 from registry.history.versions import newest
 from registry.rubrics.scales import Scale
+lazy from calibration.stats.binomial import rows_to_tell, upper_bound
 
 _RESTS_ON = {
     **dict.fromkeys(("false_pass_rate", "reference_fails"), "fails"),
@@ -26,9 +27,6 @@ _Groups = list[tuple[str, dict[str, str], int]]
 
 def reach_of(door: Door, target: Set) -> list[dict[str, Any]]:
     """For each split. All of it is the best case: a judge that makes no mistake, on rows that are independent."""
-    # scipy is slow to load.
-    from calibration.stats.binomial import upper_bound
-
     scale = target.rubric_version.scale
     groups: defaultdict[str, _Groups] = defaultdict(list)
     labelled = door.not_owed(target.entries.exclude(reference=""))
@@ -74,8 +72,6 @@ def _needs(bar: BarVersion, scale: Scale, groups: _Groups) -> Iterator[dict[str,
 
 
 def _rows_for(condition: Condition) -> int | None:
-    from calibration.stats.binomial import rows_to_tell
-
     if condition.figure in _COUNTS:
         return int(condition.limit) if condition.at_least else None
     if condition.figure in _RESTS_ON and condition.bound:

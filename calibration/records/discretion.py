@@ -1,7 +1,6 @@
 """A record without the parts that would give away rows that are withheld from a member."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
@@ -11,8 +10,6 @@ from calibration.records.models import Calibration, Record
 from calibration.stats.estimates import Result
 from labelling.exposure.door import Door
 from registry.teams.models import Membership
-
-Listed = TypeVar("Listed", bound=Iterable[Calibration])
 
 HIDDEN = "The figures are hidden while some of their rows wait for your own label. Label them, or give them up."
 
@@ -65,7 +62,7 @@ def blinded_chain(actor: Membership, calibration: Calibration) -> list[Record]:
     return links
 
 
-def blinded(actor: Membership, calibrations: Listed) -> Listed:
+def blinded[Listed: Iterable[Calibration]](actor: Membership, calibrations: Listed) -> Listed:
     """The same calibrations, marked `withheld` and with no figures in their summaries where the actor may see none."""
     for each in hidden_from(actor, calibrations):
         if record := getattr(each, "record", None):

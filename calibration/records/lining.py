@@ -12,6 +12,8 @@ from calibration.stats.estimates import Result
 from calibration.stats.rows import Row, row_kind, settle
 from registry.judges.outcomes import Answer
 from registry.rubrics.scales import Scale
+lazy from calibration.stats.measure import measure
+lazy from calibration.stats.ratings import line_up
 
 FROZEN_COLUMNS = ("id", "item_id", "reference", "labels_json", "slices_json", "group", "ranks_json", "adjudication_id")
 UNSTABLE, ORDER_DEPENDENT = "unstable", "order-dependent"
@@ -80,10 +82,6 @@ def _slices(stored: str, derived: tuple[tuple[str, str], ...]) -> tuple[Mapping[
 
 
 def measure_lined(scale: Scale, rows: list[Lined], seed: int, bar: Sequence[Condition], staged: bool) -> Result:
-    # numpy and scipy are slow to load, and the web process never needs them.
-    from calibration.stats.measure import measure
-    from calibration.stats.ratings import line_up
-
     needed = [(each.slice_name, each.slice_value) for each in bar if each.slice_name]
     return measure(line_up(scale, (each.row for each in rows)), seed, needed) | ({"staged": True} if staged else {})
 

@@ -59,11 +59,11 @@ class Calibration(Evidence):
         return self.judge_version.scale
 
     @property
-    def rows(self) -> "models.QuerySet[FrozenRow]":
+    def rows(self) -> models.QuerySet[FrozenRow]:
         return FrozenRow.objects.filter(version=self.set_version_id, split=self.split).order_by("id")
 
     @property
-    def rows_to_judge(self) -> "models.QuerySet[FrozenRow]":
+    def rows_to_judge(self) -> models.QuerySet[FrozenRow]:
         return self.rows if self.reference_id else labelled(self.rows)
 
     @property
@@ -80,7 +80,7 @@ class Calibration(Evidence):
         return of_reference_judge(text) if self.reference_id else text
 
 
-def labelled(rows: "models.QuerySet[FrozenRow]") -> "models.QuerySet[FrozenRow]":
+def labelled(rows: models.QuerySet[FrozenRow]) -> models.QuerySet[FrozenRow]:
     """A call on any other row would be money for nothing."""
     return rows.exclude(labels_json="[]", adjudication=None)
 

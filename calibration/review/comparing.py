@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+lazy from scipy.special import bdtr
+
 from calibration.records.models import DISAGREEMENTS, Calibration
 from calibration.stats.rows import RowKind
 from registry.errors import Refused
@@ -41,8 +43,6 @@ class Comparison:
 
 def mcnemar(fixed: int, broken: int) -> float:
     """Exact and two-sided: the chance of so uneven a split, were neither version better."""
-    from scipy.special import bdtr
-
     return min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5))) if fixed + broken else 1.0
 
 

@@ -3,6 +3,10 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+lazy from sklearn.cluster import AgglomerativeClustering
+lazy from sklearn.feature_extraction.text import TfidfVectorizer
+lazy from sklearn.metrics.pairwise import cosine_distances
+
 from registry.rubrics.checks import shortened
 
 _LONGEST_TEXT = 4000
@@ -36,11 +40,6 @@ def grouped(rows: list[Any]) -> list[Group]:
 def _clusters(rows: list[Any]) -> list[Group]:
     if len(rows) < 2:
         return []
-    # scikit-learn is slow to load.
-    from sklearn.cluster import AgglomerativeClustering
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.metrics.pairwise import cosine_distances
-
     words = TfidfVectorizer(stop_words="english", token_pattern=r"(?u)\b[^\W\d_]{2,}\b", sublinear_tf=True)
     try:
         weights = words.fit_transform(map(_text, rows)).toarray()

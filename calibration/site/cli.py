@@ -10,13 +10,15 @@ import sys
 from importlib.metadata import version
 from types import ModuleType
 
+lazy import django
+lazy from django.core.management import execute_from_command_line, get_commands
+
 from calibration.site import commands
-from registry.memory import with_rare_cycle_collection, with_room_for_calls
+from registry.memory import with_rare_cycle_collection
 
 BAD_INPUT = 2
 
 
-@with_room_for_calls
 @with_rare_cycle_collection()
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
@@ -43,9 +45,6 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _hand_to_django(arguments: list[str]) -> None:
-    import django
-    from django.core.management import execute_from_command_line, get_commands
-
     django.setup()
     # Django would suggest `runserver`, and exit with the 1 that means "broken" or "not trusted" here.
     if arguments[0] not in (*get_commands(), "help"):

@@ -7,14 +7,22 @@ from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
 
+lazy import django
+lazy from django.apps import apps
+lazy from django.conf import settings
+lazy from django.core.management import call_command
+lazy from django.core.management.sql import emit_post_migrate_signal
+lazy from django.db import OperationalError, connection
+lazy from django.db.migrations.executor import MigrationExecutor
+lazy from django.db.migrations.loader import MigrationLoader
+
 from calibration.site.home import VARIABLE, home_folder, is_shared
 from registry.errors import Refused
+lazy from registry.history.triggers import install_triggers
+lazy from registry.teams.models import Team, User
 
 
 def connect() -> None:
-    import django
-    from django.db import OperationalError, connection
-
     if os.environ.get("DATABASE_URL", "").startswith("postgres") and not find_spec("psycopg"):
         raise Refused("PostgreSQL needs its driver. Install Judge Registry with the extra `postgres`.")
     if is_shared() and not find_spec("redis"):
@@ -35,8 +43,6 @@ def require_folder() -> None:
 
 def open_existing() -> None:
     """For the commands that use an installation, and must not make or upgrade one."""
-    from django.conf import settings
-
     require_folder()
     connect()
     applied, pending = migration_state()
@@ -49,12 +55,6 @@ def open_existing() -> None:
 
 
 def upgrade() -> None:
-    from django.conf import settings
-    from django.core.management import call_command
-    from django.db import connection
-
-    from registry.history.triggers import install_triggers
-
     applied, pending = migration_state()
     if applied and pending and connection.vendor == "sqlite":
         backup = _back_up(connection.connection, settings.HOME / "backups")
@@ -71,11 +71,6 @@ def upgrade() -> None:
 
 def create_tables() -> None:
     """An empty database gets today's tables in one transaction. Replaying the migrations takes ten times as long."""
-    from django.apps import apps
-    from django.core.management.sql import emit_post_migrate_signal
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-
     executor = MigrationExecutor(connection)
     executor.recorder.ensure_schema()
     with connection.schema_editor() as editor:
@@ -88,10 +83,6 @@ def create_tables() -> None:
 
 
 def holds_real_data() -> bool:
-    from django.db import connection
-
-    from registry.teams.models import Team, User
-
     if Team._meta.db_table not in connection.introspection.table_names():
         return False
     return Team.objects.filter(is_demo=False).exists() or (User.objects.exists() and not Team.objects.exists())
@@ -99,9 +90,6 @@ def holds_real_data() -> bool:
 
 def migration_state() -> tuple[bool, bool]:
     """Whether any migration has been applied, and whether any is still to be."""
-    from django.db import connection
-    from django.db.migrations.loader import MigrationLoader
-
     loader = MigrationLoader(connection)
     applied = set(loader.applied_migrations)
     return bool(applied), not applied.issuperset(loader.graph.nodes)

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from django.utils.csp import CSP
 
 from calibration.site.home import URL_VARIABLE, home_folder, is_shared, key, public_url, require_keys
 from calibration.site.serving.logs import FORMAT_VARIABLE, LEVEL_VARIABLE, logging_settings
@@ -19,6 +20,14 @@ def _number(variable: str, default: int, least: int = 1) -> int:
     if not given.isdecimal() or int(given) < least:
         raise ValueError(f"{variable} is “{given}”. Give a whole number, from {least} up.")
     return int(given)
+
+
+def _mailer(url: dict[str, Any]) -> dict[str, Any]:
+    """django-environ gives the names of the settings that mailers replace."""
+    names = {"HOST": "host", "PORT": "port", "HOST_USER": "username", "HOST_PASSWORD": "password"}
+    names |= {"USE_TLS": "use_tls", "USE_SSL": "use_ssl"}
+    options = {new: url[f"EMAIL_{old}"] for old, new in names.items() if url.get(f"EMAIL_{old}")}
+    return {"BACKEND": url["EMAIL_BACKEND"], "OPTIONS": options}
 
 
 if is_shared():
@@ -39,6 +48,7 @@ if _public.scheme not in ("http", "https") or not _public.hostname or _public.pa
     raise ValueError(f"{URL_VARIABLE} is “{PUBLIC_URL}”. Give one like https://judges.example.com, with no path.")
 ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SILENCED_SYSTEM_CHECKS = []
 if _public.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -47,7 +57,7 @@ if _public.scheme == "https":
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # Browsers' preload list takes whole domains, for good. That is for the domain's owner to ask.
-    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+    SILENCED_SYSTEM_CHECKS += ["security.W021"]
 # Behind a proxy every request comes from one address, and one person's wrong passwords would lock out all.
 ALLAUTH_TRUSTED_PROXY_COUNT = _number("JUDGE_REGISTRY_PROXIES", 0, least=0)
 WEB_PROCESSES = _number("JUDGE_REGISTRY_WEB_PROCESSES", 2)
@@ -82,6 +92,7 @@ MIDDLEWARE = [
     "calibration.site.serving.logs.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "registry.web.middleware.protect",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -91,6 +102,15 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
+
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
+}
 
 ROOT_URLCONF = "calibration.site.urls"
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
@@ -138,7 +158,6 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 else:
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in rate limits live here, so that they hold across processes.
 CACHES = {
     "default": {
@@ -181,9 +200,13 @@ OIDC_REQUIRED = env.bool("JUDGE_REGISTRY_OIDC_REQUIRED", False)
 OIDC_TRUSTED_DOMAINS = env.str("JUDGE_REGISTRY_OIDC_TRUSTED_DOMAINS", "").lower().replace(",", " ").split()
 
 CAN_SEND_MAIL = "EMAIL_URL" in env
+MAILERS = {}
 if CAN_SEND_MAIL:
-    globals().update(env.email("EMAIL_URL"))
+    MAILERS["default"] = _mailer(env.email("EMAIL_URL"))
     DEFAULT_FROM_EMAIL = env.str("JUDGE_REGISTRY_MAIL_FROM", f"judge-registry@{_public.hostname}")
+else:
+    # It warns that sending would fail, and nothing sends.
+    SILENCED_SYSTEM_CHECKS += ["mail.W001"]
 
 LARGEST_UPLOAD = MOST_BYTES + 2**20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20

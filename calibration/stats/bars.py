@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from calibration.stats.catalogue import FIGURES, Figure
 from calibration.stats.estimates import Estimate, Figures, Result
 from registry.rubrics.scales import Kind, Scale
+lazy from calibration.stats.binomial import rows_to_tell
 
 MET, MISSED, UNDECIDED = "met", "missed", "undecided"
 USES = {"release": "Release gate", "triage": "Triage", "ranking": "Ranking", "monitoring": "Monitoring"}
@@ -33,7 +34,7 @@ class Condition:
         return asdict(self) | {"limit": float(self.limit)}
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> "Condition":
+    def from_dict(cls, data: Mapping[str, Any]) -> Condition:
         try:
             return cls(**data)
         except TypeError:
@@ -225,9 +226,6 @@ def _rows_to_settle(found: Estimate, bound: float, limit: float) -> int | None:
         return None
     if "count" not in found:
         return math.ceil(found["n"] * ((bound - value) / (limit - value)) ** 2)
-    # Pages import this module, and scipy is slow to load.
-    from calibration.stats.binomial import rows_to_tell
-
     # Grouped rows count for fewer independent ones: as many as would give the bound that they have.
     needed, effective = rows_to_tell(value, limit), rows_to_tell(value, bound)
     return math.ceil(found["n"] * needed / effective) if needed and effective else None

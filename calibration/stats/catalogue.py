@@ -62,7 +62,7 @@ class Figure:
     def format_interval(self, found: Estimate) -> str:
         return f"{self.format(found['low'])} to {self.format(found['high'])}" if "low" in found else ""
 
-    def on(self, scale: Scale) -> "Figure":
+    def on(self, scale: Scale) -> Figure:
         """With the range that it has on this scale."""
         reach = len(scale.labels) - 1
         return replace(self, lowest=-reach, highest=reach) if self.unit == "grades" else self

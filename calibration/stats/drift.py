@@ -70,7 +70,7 @@ def text_shift(before: Sequence[Words], after: Sequence[Words], seed: int = 0) -
     weights = TfidfTransformer().fit_transform(present)
     recent = np.arange(len(texts)) >= len(before)
     learns = np.concatenate([random.permutation(len(side)) % 2 == 0 for side in (before, after)])
-    model = LogisticRegression(class_weight="balanced", solver="liblinear", random_state=seed)
+    model = LogisticRegression(class_weight="balanced")
     scores = model.fit(weights[learns], recent[learns]).decision_function(weights)
     new, old = scores[~learns & recent], scores[~learns & ~recent]
     test = mannwhitneyu(new, old, alternative="greater")

@@ -18,9 +18,9 @@ class Bounds(NamedTuple):
     ceiling: float
     high: float
 
-    def joined(self, other: "Bounds") -> "Bounds":
+    def joined(self, other: Bounds) -> Bounds:
         """The narrowest bounds that hold both."""
-        return Bounds(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+        return Bounds(*map(min, self[:2], other[:2], strict=True), *map(max, self[2:], other[2:], strict=True))
 
 
 def plain(number: SupportsFloat) -> float:

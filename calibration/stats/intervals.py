@@ -62,7 +62,7 @@ class Resampler:
         self._group_count = len(distinct)
         self._grouped = self._group_count < len(groups)
 
-    def take(self, rows: Ints) -> "Resampler":
+    def take(self, rows: Ints) -> Resampler:
         return Resampler(self._groups[rows], self.seed)
 
     def rate(self, hits: Numbers, trials: Numbers, if_none: str, upper_tail: float = TAIL) -> Estimate:

@@ -70,7 +70,7 @@ def _scores(ratings: Ratings) -> _Scores | None:
     Each side's ideal ranking comes from all its grades for the query. A query with nothing relevant scores 0.
     """
     usable = ratings.compared & (ratings.groups.codes != NONE)
-    retrieved = np.isfinite(list(ratings.ranks.values())).any(axis=0)
+    retrieved = np.isfinite(np.array([*ratings.ranks.values()])).any(axis=0)
     rows = np.flatnonzero(usable & np.isin(ratings.groups.codes, ratings.groups.codes[usable & retrieved]))
     if not len(rows):
         return None

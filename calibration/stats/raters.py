@@ -63,7 +63,7 @@ def _alpha(ratings: Ratings, resampler: Resampler) -> Estimate:
         np.concatenate(amounts),
         weight,
         _kinds(counts),
-        weight.sum(),
+        float(weight.sum()),
     )
     if not table.varied:
         return undefined(ONE_LABEL)

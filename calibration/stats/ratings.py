@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from registry.judges.outcomes import CONFIDENCE_BANDS, Answer, Outcome
 from registry.rubrics.scales import UNCLEAR, Scale
 
 OUTCOMES = tuple(Outcome)
-_T = TypeVar("_T")
 
 
 class Coded(NamedTuple):
@@ -24,11 +23,11 @@ class Coded(NamedTuple):
     codes: Ints
 
     @classmethod
-    def of(cls, words: Sequence[str]) -> "Coded":
+    def of(cls, words: Sequence[str]) -> Coded:
         names = tuple(sorted(set(words) - {""}))
         return cls(names, _indexes(words, names))
 
-    def take(self, entries: Ints) -> "Coded":
+    def take(self, entries: Ints) -> Coded:
         return Coded(self.names, self.codes[entries])
 
 
@@ -91,7 +90,7 @@ class Ratings:
     def votes_per_row(self) -> Ints:
         return np.bincount(self.votes.row, minlength=len(self))
 
-    def take(self, chosen: Mask) -> "Ratings":
+    def take(self, chosen: Mask) -> Ratings:
         """The chosen rows, without their slices."""
         rows, kept = np.flatnonzero(chosen), np.flatnonzero(chosen[self.votes.row])
         position = np.empty(len(self), np.intp)
@@ -144,7 +143,7 @@ def line_up(scale: Scale, rows: Iterable[Row]) -> Ratings:
         for field, value in row.slices.items():
             slices[field][number] = value
 
-    def filled(column: Mapping[int, _T], absent: _T) -> list[_T]:
+    def filled[T](column: Mapping[int, T], absent: T) -> list[T]:
         return [column.get(number, absent) for number in range(len(labelled))]
 
     places, outcome = _ints(verdicts), _indexes(outcomes, OUTCOMES)

@@ -31,7 +31,7 @@ class PairTable:
         self._correction = 1 - 1 / values
 
     @classmethod
-    def of(cls, first: Ints, second: Ints, places: int) -> "PairTable":
+    def of(cls, first: Ints, second: Ints, places: int) -> PairTable:
         """Two sides' labels, row by row. Some row must have both."""
         both = (first != NONE) & (second != NONE)
         kind = np.where(both, first * places + second, places * places)

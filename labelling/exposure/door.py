@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -16,8 +16,6 @@ from registry.subjects import parts
 from registry.teams.access import require
 from registry.teams.models import Membership
 from registry.teams.roles import Can, Role
-
-Rows = TypeVar("Rows", bound=QuerySet[Any])
 
 
 def sealed(entry: str = "") -> Q:
@@ -32,19 +30,19 @@ class Door:
         require(actor, Can.READ, rubric.project)
         self.actor, self.rubric = actor, rubric
 
-    def admit(self, rows: Rows, entry: str = "") -> Rows:
+    def admit[Rows: QuerySet[Any]](self, rows: Rows, entry: str = "") -> Rows:
         if self.actor.role == Role.AUDITOR:
             return rows
         return self.not_owed(rows, entry).exclude(sealed(entry))
 
-    def withheld(self, rows: Rows, entry: str = "") -> Rows:
+    def withheld[Rows: QuerySet[Any]](self, rows: Rows, entry: str = "") -> Rows:
         """The rows that `admit` leaves out."""
         if self.actor.role == Role.AUDITOR:
             return rows.none()
         owed = [(f"{entry}item__origin__in", origins) for origins in self._owed]
         return rows.filter(Q(sealed(entry), *owed, _connector=Q.OR))
 
-    def not_owed(self, rows: Rows, entry: str = "") -> Rows:
+    def not_owed[Rows: QuerySet[Any]](self, rows: Rows, entry: str = "") -> Rows:
         """Without the items that wait for the member's own label. Counts and figures start here.
 
         Sealed rows stay in, since a count of them spoils nothing.

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+lazy import numpy as np
+lazy from sklearn.feature_extraction.text import TfidfVectorizer
+
 ALIKE = 0.9
 MOST_ROWS = 5_000
 LONGEST_TEXT = 2_000
@@ -10,10 +13,6 @@ _BLOCK = 500
 
 def near_duplicates(texts: Sequence[str]) -> Iterator[tuple[int, int, float]]:
     """For each text that is much like an earlier one: the earlier one's place, its own, and how alike they are."""
-    # Slow to load, and only the worker needs it.
-    import numpy as np
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
     # Both ends, since rows often share a long context and differ in the answer.
     half = LONGEST_TEXT // 2
     ends = [" ".join((text if len(text) <= LONGEST_TEXT else text[:half] + text[-half:]).split()) for text in texts]

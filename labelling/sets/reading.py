@@ -7,7 +7,7 @@ import django_filters
 from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import StrIndex
 
-from labelling.exposure.door import Door, Rows
+from labelling.exposure.door import Door
 from labelling.exposure.models import Shown
 from labelling.items.splits import Split
 from labelling.labels.counting import State, opinions_on
@@ -18,7 +18,7 @@ from registry.history.canonical import canonical
 CONTESTED = Q(state__in=(State.DISPUTED, State.ADJUDICATED, State.SET_ASIDE), votes__gt=1)
 
 
-def with_slice(rows: Rows, pair: str) -> Rows:
+def with_slice[Rows: QuerySet[Any]](rows: Rows, pair: str) -> Rows:
     """`pair` is a slice's field and value, as `language=de`."""
     field, _, value = pair.partition("=")
     # `contains` ignores letter case on SQLite.

@@ -77,7 +77,7 @@ def unpack_list(text: str) -> Cell:
         return text
     try:
         value = _storable(json.loads(text), depth=0)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text
     return value if is_conversation(value) or all(isinstance(passage, str) for passage in value) else text
 

@@ -33,7 +33,7 @@ class Layout(NamedTuple):
     """The positions of the columns that have a name, or a value in the first rows."""
 
     @classmethod
-    def of(cls, headers: list[str]) -> "Layout":
+    def of(cls, headers: list[str]) -> Layout:
         """For records that hold no header row."""
         return cls(0, headers, list(range(len(headers))))
 

@@ -80,7 +80,7 @@ class Mapping:
         return {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self).items()}
 
     @classmethod
-    def from_dict(cls, given: dict[str, Any]) -> "Mapping":
+    def from_dict(cls, given: dict[str, Any]) -> Mapping:
         values = {each.name: given[each.name] for each in fields(cls) if given.get(each.name)}
         values["raters"] = [RaterColumns(**rater) for rater in values.get("raters", ())]
         values["judges"] = [JudgeColumns(**judge) for judge in values.get("judges", ())]

@@ -10,6 +10,8 @@ from functools import partial
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
+lazy from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
 from labelling.tables.cells import TOO_LONG, Records, number_text
 from labelling.tables.errors import SheetChoice, TableError, listed, quoted
 from labelling.tables.layout import holds_table
@@ -38,8 +40,6 @@ def is_workbook(data: bytes) -> bool:
 
 def open_sheet(data: bytes, wanted: str) -> Sheet:
     """The named sheet, or the only visible one that holds a table."""
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     if data.startswith(_OLD_OFFICE):
         raise TableError("The file is an old .xls workbook, or has a password. Save it as XLSX with no password.")
     filled, tables = [], []
@@ -76,7 +76,7 @@ def open_sheet(data: bytes, wanted: str) -> Sheet:
 def _damage_reported() -> Iterator[None]:
     try:
         yield
-    except (TableError, KeyboardInterrupt, SystemExit):
+    except TableError, KeyboardInterrupt, SystemExit:
         raise
     # A panic in the library's Rust arrives as a BaseException, and zipfile has a dozen errors of its own.
     except BaseException as error:

@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain, count, repeat
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
 
 from registry.history.canonical import canonical
-
-T = TypeVar("T")
 
 _LOOKUP_SIZE = 10_000
 _ROWS_PER_STATEMENT = 100
@@ -115,7 +113,7 @@ def _is_uniform(values: Any) -> bool:
     return isinstance(values, list) and values == [values[0]] * len(values)
 
 
-def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
+def in_batches[T](values: Sequence[T]) -> Iterator[Sequence[T]]:
     """Slices that are short enough for one `IN (...)`."""
     for start in range(0, len(values), _LOOKUP_SIZE):
         yield values[start : start + _LOOKUP_SIZE]

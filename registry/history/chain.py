@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection, models, transaction
 from django.utils import timezone
@@ -14,8 +14,6 @@ from registry.history.digests import GENESIS, TableDigest, summarise
 from registry.history.models import Erasable, Event, Evidence
 from registry.prepared import prepared
 from registry.teams.models import InProject, Membership, Project, Team
-
-E = TypeVar("E", bound=Evidence)
 
 
 def subject_key(subject: models.Model) -> str:
@@ -52,7 +50,7 @@ class Change:
         self.subject = subject
         self.details |= details
 
-    def add(self, row: E) -> E:
+    def add[E: Evidence](self, row: E) -> E:
         row.event_id = self.event_id
         if isinstance(row, Erasable):
             (row.salt,), (row.digest,) = _seal([row.content or ""], None)

@@ -19,6 +19,6 @@ def is_signed(checkpoint: Any) -> bool:
     try:
         key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(checkpoint["key"]))
         key.verify(bytes.fromhex(checkpoint["signature"]), signed_bytes(checkpoint))
-    except (InvalidSignature, KeyError, TypeError, ValueError):
+    except InvalidSignature, KeyError, TypeError, ValueError:
         return False
     return all(type(checkpoint[name]) is kind for name, kind in _SIGNED.items())

@@ -2,15 +2,13 @@
 
 import re
 from difflib import SequenceMatcher
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.db.models import Manager
 
 from registry.errors import Refused
 from registry.history.chain import Change
 from registry.history.models import Version
-
-V = TypeVar("V", bound=Version)
 
 LONGEST_NOTE = 2000
 
@@ -21,11 +19,11 @@ class Piece(NamedTuple):
     text: str
 
 
-def newest(versions: "Manager[V]") -> V:
+def newest[V: Version](versions: Manager[V]) -> V:
     return versions.latest("number")
 
 
-def add_version(change: Change, versions: "Manager[V]", version: V, based_on: int | None = None) -> V:
+def add_version[V: Version](change: Change, versions: Manager[V], version: V, based_on: int | None = None) -> V:
     """Add the next version. `based_on` is the one that the editor saw, so that nobody's edit is lost."""
     last = versions.order_by("number").last()
     if last and based_on not in (None, last.number):
@@ -37,7 +35,7 @@ def add_version(change: Change, versions: "Manager[V]", version: V, based_on: in
     return change.add(version)
 
 
-def with_changes(versions: "Manager[V]", shown: int | None = None) -> dict[str, Any]:
+def with_changes[V: Version](versions: Manager[V], shown: int | None = None) -> dict[str, Any]:
     """One version, the newest by default, with what it changed and the list of all."""
     listed = list(versions.select_related("event__actor").order_by("-number"))
     place = next((place for place, version in enumerate(listed) if version.number == shown), 0)

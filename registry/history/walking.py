@@ -70,7 +70,7 @@ class Walk:
         self._waiting: list[tuple[int, str, Row, Iterator[Row]]] = []
         """A heap with each table's next row, by its event."""
 
-    def run(self) -> "Walk":
+    def run(self) -> Walk:
         try:
             for table in self.source.layouts:
                 if (row := next(rows := self.source.rows(table), None)) is not None:

@@ -91,7 +91,7 @@ def work(job_id: int) -> None:
         parts("jobs")
         with _kept_alive(lease):
             _handlers[lease.job.kind](lease)
-    except (LeaseLost, HandedBack):
+    except LeaseLost, HandedBack:
         logger.info("Job %s was cancelled, taken over or handed back.", job_id)
     except (Refused, PermissionDenied) as refusal:
         lease.fail(str(refusal))

@@ -141,7 +141,7 @@ class Method:
             object.__setattr__(self, option.name, value)
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> "Method":
+    def from_dict(cls, data: Mapping[str, Any]) -> Method:
         if not isinstance(data, Mapping):
             raise MethodError("basis", "Give the method as a table of options.")
         if unknown := sorted(data.keys() - LABELS.keys()):

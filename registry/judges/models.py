@@ -57,7 +57,7 @@ class JudgeVersion(Version):
     def describe(self) -> dict[str, str]:
         return {"Rubric": f"version {self.rubric_version.number}", **self.method.describe()}
 
-    def changes_since(self, older: "JudgeVersion") -> dict[str, list[Piece]]:
+    def changes_since(self, older: JudgeVersion) -> dict[str, list[Piece]]:
         """With what changed in the rubric, in place of its number."""
         wording = difference(older.rubric_version, self.rubric_version)
         own = {name: pieces for name, pieces in difference(older, self).items() if name != "Rubric"}

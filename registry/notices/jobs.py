@@ -39,7 +39,7 @@ def _call_webhook(lease: Lease) -> None:
             failure = "" if 200 <= status < 300 else f"It answered {status}."
         except AddressError as error:
             failure = str(error)
-        except (OSError, HTTPException, UnicodeError):
+        except OSError, HTTPException, UnicodeError:
             failure = "It could not be reached."
     stored.update(last_result=f"{timezone.now():%d %b %Y, %H:%M} UTC: {failure or 'Delivered.'}")
     if failure:

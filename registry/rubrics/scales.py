@@ -60,7 +60,7 @@ class Scale:
     """The lowest grade that passes, where a graded scale has one."""
 
     @classmethod
-    def parse(cls, spec: str, pass_mark: str = "") -> "Scale":
+    def parse(cls, spec: str, pass_mark: str = "") -> Scale:
         """Read `pass-fail`, `pairwise`, `LOW-HIGH` or `a,b,c`."""
         spec, pass_mark = spec.strip(), pass_mark.strip()
         if fold(spec) == Kind.PASS_FAIL:

@@ -25,7 +25,7 @@ class Criterion:
         return asdict(self)
 
     @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Criterion":
+    def from_dict(cls, stored: dict[str, Any]) -> Criterion:
         return cls(**stored)
 
 
@@ -40,5 +40,5 @@ class Wording:
         return {**asdict(self), "criteria": [criterion.as_dict() for criterion in self.criteria]}
 
     @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Wording":
+    def from_dict(cls, stored: dict[str, Any]) -> Wording:
         return cls(**{**stored, "criteria": tuple(map(Criterion.from_dict, stored.get("criteria", ())))})

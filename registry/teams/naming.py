@@ -14,7 +14,7 @@ def slug_for(name: str) -> str:
     return slugify(name.replace(".", "-").replace("/", "-"), allow_unicode=True)[:LONGEST_NAME]
 
 
-def new_name(name: str, siblings: "QuerySet[Any] | Manager[Any]") -> dict[str, str]:
+def new_name(name: str, siblings: QuerySet[Any] | Manager[Any]) -> dict[str, str]:
     """The `name` and `slug` for a new object, refused where a sibling has them."""
     name = " ".join(name.split())
     slug = slug_for(name)
@@ -27,7 +27,7 @@ def new_name(name: str, siblings: "QuerySet[Any] | Manager[Any]") -> dict[str, s
     return {"name": name, "slug": slug}
 
 
-def free_name(name: str, siblings: "QuerySet[Any] | Manager[Any]") -> str:
+def free_name(name: str, siblings: QuerySet[Any] | Manager[Any]) -> str:
     """The name itself or, where a sibling has it, the name with the first free number."""
     taken = set(siblings.values_list("slug", flat=True))
     candidates = (name, *(f"{name} {number}" for number in range(2, len(taken) + 2)))

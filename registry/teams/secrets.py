@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -12,8 +12,6 @@ from django.utils import timezone
 from registry.history.canonical import sha256
 from registry.teams.models import Secret
 
-S = TypeVar("S", bound=Secret)
-
 
 def new_secret(lifetime: timedelta | None, prefix: str = "") -> tuple[str, dict[str, Any]]:
     """A secret, and the columns that store it."""
@@ -21,7 +19,7 @@ def new_secret(lifetime: timedelta | None, prefix: str = "") -> tuple[str, dict[
     return secret, {"secret_hash": sha256(secret.encode()), "expires": lifetime and timezone.now() + lifetime}
 
 
-def find_secret(candidates: QuerySet[S], secret: str) -> S | None:
+def find_secret[S: Secret](candidates: QuerySet[S], secret: str) -> S | None:
     return candidates.filter(Secret.in_force(), secret_hash=sha256(secret.encode())).first()
 
 

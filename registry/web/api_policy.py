@@ -10,6 +10,7 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
+lazy from rest_framework.views import exception_handler
 
 from registry.errors import Refused
 from registry.teams.models import Token, User
@@ -68,8 +69,6 @@ class Paging(LimitOffsetPagination):
 
 
 def explain_error(error: Exception, context: dict[str, Any]) -> Response | None:
-    from rest_framework.views import exception_handler
-
     if isinstance(error, Refused):
         error = exceptions.ValidationError({error.field: [str(error)]} if error.field else {"detail": str(error)})
     elif isinstance(error, RecursionError):

@@ -3,21 +3,14 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from registry.memory import with_room_for_calls
-
 Next = Callable[[HttpRequest], HttpResponse]
 
-POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
 _READS = ("GET", "HEAD")
 
 
 def protect(get_response: Next) -> Next:
-    """Refuse what no view should have to read, and set the headers that every reply carries."""
+    """Refuse what no view should have to read, and keep replies out of caches."""
 
-    @with_room_for_calls
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
         is_upload = request.content_type == "multipart/form-data"
@@ -30,7 +23,6 @@ def protect(get_response: Next) -> Next:
             # A redirect would drop the body, and the caller would take it for a success.
             return JsonResponse({"detail": "Every address of the API ends in /. Add it, and send again."}, status=404)
         response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
         response.headers.setdefault("Cache-Control", "no-store")
         return response
 

@@ -2,6 +2,9 @@
 
 import json
 import logging
+from base64 import b64encode
+from socketserver import StreamRequestHandler, TCPServer
+from threading import Thread
 
 import pytest
 from django.db import OperationalError, connection
@@ -72,3 +75,27 @@ def test_the_operator_lets_in_someone_who_lost_their_phone(owner, monkeypatch):
     assert (main(["link", owner.user.email]), roles(by_password(owner.user))) == (0, {})
     main(["link", owner.user.email, "--reset-two-factor"])
     assert roles(by_password(owner.user)) == {"acme": "owner"}
+
+
+def test_mail_goes_to_the_server_that_the_url_names_with_its_password():
+    heard = []
+
+    class MailServer(StreamRequestHandler):
+        def handle(self):
+            replies = {b"ehlo": b"250-Hello\r\n250 AUTH PLAIN", b"auth": b"235 In", b"data": b"354 Go on"}
+            self.wfile.write(b"220 Ready\r\n")
+            for line in self.rfile:
+                heard.append(line)
+                self.wfile.write(replies.get(line[:4].lower(), b"250 Done") + b"\r\n")
+                if line.lower() == b"data\r\n":
+                    heard.extend(iter(self.rfile.readline, b".\r\n"))
+                    self.wfile.write(b"250 Taken\r\n")
+
+    with TCPServer(("127.0.0.1", 0), MailServer) as server:
+        Thread(target=server.handle_request, daemon=True).start()
+        with installation(
+            DATABASE_URL="", EMAIL_URL=f"smtp://ann:p%40ss@127.0.0.1:{server.server_address[1]}"
+        ) as place:
+            succeed(place, "sendtestemail", "bob@example.com")
+    assert b"AUTH PLAIN " + b64encode(b"\0ann\0p@ss") + b"\r\n" in heard
+    assert b"To: bob@example.com\r\n" in heard

@@ -109,7 +109,9 @@ def overridden(row, name):
 
 def test_a_merged_flag_expires_once_the_other_is_settled_and_still_leads_an_erasure(live, sender, api, owner):
     client, (first, second) = api(owner), sent(2, answer="Secret")
-    sender.post(live.rows, {"rows": list(map(overridden, (first, second, second), ("kept", "merged", "twin")))})
+    sender.post(
+        live.rows, {"rows": list(map(overridden, (first, second, second), ("kept", "merged", "twin"), strict=True))}
+    )
     flags = dict(Flag.objects.values_list("why", "pk"))
     client.post(f"{live.flags}merge/", {"flags": [flags["merged"]], "into": flags["kept"]})
     a_month_passes()
@@ -150,7 +152,7 @@ def test_no_digest_that_outlives_a_text_confirms_a_guess(live, sender, api, owne
 
 def test_the_text_of_a_dismissed_or_merged_flag_expires_and_its_fate_stays(live, sender, api, owner, reviewer):
     client, names = api(owner), ["open", "accepted", "dismissed", "merged", "flagged again", "lately dismissed"]
-    sender.post(live.rows, {"rows": list(map(overridden, sent(6), names))})
+    sender.post(live.rows, {"rows": list(map(overridden, sent(6), names, strict=True))})
     flags = dict(Flag.objects.values_list("why", "pk"))
     client.post(f"{live.flags}accept/", {"flags": [flags["accepted"]], "set": "answers"})
     client.post(f"{live.flags}merge/", {"flags": [flags["merged"]], "into": flags["accepted"]})

@@ -32,6 +32,7 @@ from registry.teams.access import require
 from registry.teams.encryption import keyed_digest
 from registry.teams.models import Membership
 from registry.teams.roles import Can
+lazy from calibration.stats.drift import hashed_words, share_shift, text_shift
 
 DRIFT_JOB = "production.drift"
 WINDOW = timedelta(days=7)
@@ -89,9 +90,6 @@ def _sample(rows: Rows, most: int) -> list[int]:
 
 
 def _words(version: JudgeVersion, ids: list[int]) -> list[list[int]]:
-    # scikit-learn is slow to load.
-    from calibration.stats.drift import hashed_words
-
     rows = ProductionRow.objects.only("content").in_bulk(ids)
     texts = [" ".join(text for _, text in texts_in(rows[pk].fields)) if pk in rows else "" for pk in ids]
     return hashed_words(texts, int(keyed_digest(version.judge.project_id)("words"), 16))
@@ -126,8 +124,6 @@ def _unseen_slices(approval: Decision, recent: Rows) -> dict[str, Any]:
 
 
 def _verdicts(scale: Scale, before: dict[str, int], after: dict[str, int]) -> dict[str, Any]:
-    from calibration.stats.drift import share_shift
-
     sides = [Counter[str](), Counter[str]()]
     for side, counts in zip(sides, (before, after), strict=True):
         for value, count in counts.items():
@@ -143,8 +139,6 @@ def _verdicts(scale: Scale, before: dict[str, int], after: dict[str, int]) -> di
 
 
 def _text(version: JudgeVersion, baseline: Baseline, later: Rows) -> tuple[dict[str, Any], list[int]]:
-    from calibration.stats.drift import text_shift
-
     ids = _sample(later, MOST_TEXTS)
     shift = text_shift(baseline.words, _words(version, ids))
     words = f"A classifier tells recent text from that at approval {shift.auc:.0%} of the time. Chance is 50%."

@@ -20,6 +20,7 @@ from labelling.sets.models import Sampling
 from registry.judges.models import JudgeVersion
 from registry.rubrics.scales import Scale
 from registry.teams.models import Membership
+lazy from calibration.stats.prevalence import Stratum, from_error_rates, from_random_sample
 
 PPI, ROGAN_GLADEN = "PPI++", "Rogan-Gladen"
 _MOST_AUDITS, _MOST_DAYS, _DAILY_UP_TO = 12, 182, 31
@@ -82,9 +83,6 @@ def rates_of(actor: Membership, version: JudgeVersion) -> Rates:
 
 def audit_point(door: Door, audit: Audit) -> Point:
     """Every drawn row with a verdict takes part, and no other, whatever was flagged since."""
-    # numpy and scipy are slow to load.
-    from calibration.stats.prevalence import Stratum, from_random_sample
-
     scale = audit.version.scale
     point = _point(scale, audit.since.date(), audit.newest.date(), audit.population)._replace(audit=audit.number)
     if not scale.passing:
@@ -146,8 +144,6 @@ class _ErrorRates:
     def correct(self, point: Point) -> Point:
         if not self.record:
             return point._replace(remark=self.remark)
-        from calibration.stats.prevalence import from_error_rates
-
         cells = self.cells
         passes, fails = cells[True, True] + cells[True, False], cells[False, False] + cells[False, True]
         estimate = from_error_rates(point.passes, point.judged, cells[True, True], passes, cells[False, False], fails)

@@ -25,7 +25,7 @@ class Archive:
 
     @classmethod
     @contextmanager
-    def writing(cls, path: Path) -> Iterator["Archive"]:
+    def writing(cls, path: Path) -> Iterator[Archive]:
         """The file appears whole or not at all, and only its owner can read it."""
         if path.exists():
             raise Refused(f"{path} exists already. Give another name.")
@@ -43,7 +43,7 @@ class Archive:
 
     @classmethod
     @contextmanager
-    def reading(cls, path: Path) -> Iterator["Archive"]:
+    def reading(cls, path: Path) -> Iterator[Archive]:
         try:
             with ZipFile(path) as file:
                 archive = cls(file)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from calibration.site import database
+lazy from calibration.site.backups.saving import back_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +17,6 @@ def run(options: argparse.Namespace) -> int:
     os.umask(0o077)
     database.require_folder()
     database.connect()
-    from calibration.site.backups.saving import back_up
-
     print_heads(back_up(options.file))
     print(f"Saved {options.file}. It holds every team's data and the keys, so keep it as safe as the server.")
     return 0

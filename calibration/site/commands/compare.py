@@ -23,6 +23,8 @@ from labelling.tables.reader import Table, read_table
 from labelling.tables.report import Report
 from registry.judges.outcomes import NO_ANSWER
 from registry.rubrics.scales import Scale, fold
+lazy from calibration.stats.measure import measure
+lazy from calibration.stats.ratings import line_up
 
 BAR_NOT_MET = 1
 _OWN_WORDS = " For another scale give --scale, and for words of your own --word, as in --word good=pass."
@@ -55,10 +57,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    # numpy and scipy are slow to load, and `--help` imports every command.
-    from calibration.stats.measure import measure
-    from calibration.stats.ratings import line_up
-
     scale = Scale.parse(options.scale, options.pass_mark)
     conditions = PRESETS[options.bar].conditions(scale) if options.bar else []
     table, unmatched = _table(options)

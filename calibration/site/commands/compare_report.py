@@ -161,4 +161,4 @@ def _table(rows: Sequence[Sequence[str]], most: int = 60) -> list[str]:
     """Cells may hold a user's text, so `shortened` takes out their control characters."""
     cells = [[shortened(cell, most) for cell in row] for row in rows]
     widths = [max(len(row[column]) for row in cells if column < len(row)) for column in range(len(cells[0]))]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    return ["  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in cells]

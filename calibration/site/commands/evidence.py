@@ -6,6 +6,8 @@ from tempfile import NamedTemporaryFile
 
 from calibration.site import database
 from registry.errors import Refused
+lazy from calibration.audit.exporting import Export, command_line_auditor
+lazy from registry.teams.services import team_called
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +19,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     database.open_existing()
-    from calibration.audit.exporting import Export, command_line_auditor
-    from registry.teams.services import team_called
-
     team, output = team_called(options.team), options.output
     if output.is_dir() or not output.parent.is_dir():
         raise Refused(f"{output} can't be written. Give a file's name in a folder that exists.")

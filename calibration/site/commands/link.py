@@ -3,6 +3,8 @@
 import argparse
 
 from calibration.site import database
+lazy from registry.signin.services import end_two_factor, forget_identities
+lazy from registry.teams.joining import sign_in_link, user_by_email
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,9 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     database.open_existing()
-    from registry.signin.services import end_two_factor, forget_identities
-    from registry.teams.joining import sign_in_link, user_by_email
-
     user = user_by_email(options.email)
     if options.reset_two_factor:
         end_two_factor(user)

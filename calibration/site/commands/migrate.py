@@ -3,7 +3,13 @@
 import argparse
 import os
 
+lazy from django.core.management import CommandError, call_command
+lazy from django.db import connection
+
 from calibration.site import database
+lazy from registry.errors import Refused
+lazy from registry.teams.joining import sign_in_link
+lazy from registry.teams.models import User
 
 _LOCK = 0x4A52_0002
 
@@ -15,13 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     os.umask(0o077)
     database.connect()
-    from django.core.management import CommandError, call_command
-    from django.db import connection
-
-    from registry.errors import Refused
-    from registry.teams.joining import sign_in_link
-    from registry.teams.models import User
-
     if connection.vendor == "postgresql":
         # Machines that start together take turns.
         connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_LOCK])

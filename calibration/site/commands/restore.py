@@ -8,6 +8,7 @@ from pathlib import Path
 from calibration.site import database, home
 from calibration.site.backups.archive import Archive
 from calibration.site.commands.backup import print_heads
+lazy from calibration.site.backups.restoring import restore
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +21,6 @@ def run(options: argparse.Namespace) -> int:
     with Archive.reading(options.file) as archive, home.sole_server(folder) if folder.is_dir() else nullcontext():
         keys_before = home.keys_in_use(folder)
         database.connect()
-        from calibration.site.backups.restoring import restore
-
         print_heads(restore(archive, keys_before))
     print("Restored. `judge-registry verify` checks every entry.")
     return 0

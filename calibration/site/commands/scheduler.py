@@ -6,6 +6,7 @@ import threading
 from contextlib import suppress
 
 from calibration.site.serving import cluster
+lazy from calibration.site.serving.scheduler import Scheduler
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,8 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     cluster.join()
-    from calibration.site.serving.scheduler import Scheduler
-
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         Scheduler().run_until(threading.Event())

@@ -10,6 +10,8 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+lazy from django.conf import settings
+
 from calibration.site import database, home
 from calibration.site.serving.children import Child
 from calibration.site.serving.listener import (
@@ -20,6 +22,11 @@ from calibration.site.serving.listener import (
     wait_for_health,
 )
 from registry.errors import Refused
+lazy from calibration.site.demo.loading import prepare
+lazy from calibration.site.serving.scheduler import scheduling
+lazy from registry.jobs.services import release_jobs
+lazy from registry.teams.joining import sign_in_link
+lazy from registry.teams.models import User
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -63,11 +70,6 @@ def _stop(*received: object) -> None:
 
 
 def _serve(listener: socket.socket, folder: Path, demo: bool) -> None:
-    from django.conf import settings
-
-    from calibration.site.serving.scheduler import scheduling
-    from registry.jobs.services import release_jobs
-
     if settings.WORKERS_ARE_LOCAL:
         release_jobs()
     with ExitStack() as running:
@@ -88,15 +90,10 @@ def _serve(listener: socket.socket, folder: Path, demo: bool) -> None:
 
 
 def _first_link() -> list[tuple[str, str]]:
-    from registry.teams.joining import sign_in_link
-    from registry.teams.models import User
-
     return [] if User.objects.exists() else [("Create the first account (this link works once)", sign_in_link(None))]
 
 
 def _demo_links() -> list[tuple[str, str]]:
-    from calibration.site.demo.loading import prepare
-
     print("Preparing the demo…", flush=True)
     return prepare()
 

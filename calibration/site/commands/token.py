@@ -4,6 +4,10 @@ import argparse
 
 from calibration.site import database
 from registry.errors import Refused
+lazy from registry.teams.access import memberships_of
+lazy from registry.teams.joining import user_by_email
+lazy from registry.teams.naming import slug_for
+lazy from registry.teams.tokens import create_token
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,11 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     database.open_existing()
-    from registry.teams.access import memberships_of
-    from registry.teams.joining import user_by_email
-    from registry.teams.naming import slug_for
-    from registry.teams.tokens import create_token
-
     user = user_by_email(options.user)
     memberships = {member.team.slug: member for member in memberships_of(user)}
     if not (actor := memberships.get(slug_for(options.team))):

@@ -3,13 +3,17 @@
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from calibration.site import database
 from registry.errors import Refused
-
-if TYPE_CHECKING:
-    from calibration.audit.verifying import Report
+lazy from calibration.audit.bundle import open_bundle
+lazy from calibration.audit.live import verify_team
+lazy from calibration.audit.saved import read_checkpoints, read_key
+lazy from calibration.audit.verifying import Report, verify
+lazy from registry.history.walking import Break
+lazy from registry.teams.models import Team
+lazy from registry.teams.services import team_called
 
 BROKEN = 1
 
@@ -31,8 +35,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from calibration.audit.saved import read_checkpoints, read_key
-
     outside = [*options.checkpoint, *map(Path, filter(None, [options.key]))]
     if options.bundle and options.bundle.resolve() in [path.resolve() for path in outside]:
         raise Refused("A bundle can't vouch for itself. Give a checkpoint or a key that you saved earlier, or none.")
@@ -47,11 +49,7 @@ def run(options: argparse.Namespace) -> int:
     return status
 
 
-def _of_bundle(options: argparse.Namespace, saved: list[Any], key: str) -> Iterator["Report"]:
-    from calibration.audit.bundle import open_bundle
-    from calibration.audit.verifying import Report, verify
-    from registry.history.walking import Break
-
+def _of_bundle(options: argparse.Namespace, saved: list[Any], key: str) -> Iterator[Report]:
     with open_bundle(options.bundle) as bundle:
         if other := {options.team, *(each["team"] for each in saved)} - {None, bundle.team}:
             raise Refused(f"This bundle is of the team {bundle.team!r}, not of {min(other)!r}.")
@@ -61,14 +59,8 @@ def _of_bundle(options: argparse.Namespace, saved: list[Any], key: str) -> Itera
             yield verify(bundle, bundle.checkpoint, saved, key)
 
 
-def _of_database(options: argparse.Namespace, saved: list[Any], key: str) -> Iterator["Report"]:
+def _of_database(options: argparse.Namespace, saved: list[Any], key: str) -> Iterator[Report]:
     database.open_existing()
-    from calibration.audit.live import verify_team
-    from calibration.audit.verifying import Report
-    from registry.history.walking import Break
-    from registry.teams.models import Team
-    from registry.teams.services import team_called
-
     teams, vouched = {team.slug: team for team in Team.objects.order_by("slug")}, {each["team"] for each in saved}
     chosen = team_called(options.team) if options.team else None
     if chosen and vouched and chosen.slug not in vouched:

@@ -4,6 +4,7 @@ import argparse
 
 from calibration.site.serving import cluster
 from calibration.site.serving.listener import add_address_arguments, listen
+lazy from calibration.site.serving.web import Web
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +13,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     cluster.join()
-    from calibration.site.serving.web import Web
-
     Web(listen(options.host, options.port).detach(), graceful_timeout=25).run()
     return 0

@@ -3,6 +3,7 @@
 import argparse
 
 from calibration.site.serving import cluster
+lazy from calibration.site.serving.worker import work
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,7 +12,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     cluster.join()
-    from calibration.site.serving.worker import work
-
     work()
     return 0

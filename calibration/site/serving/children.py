@@ -33,7 +33,7 @@ class Child:
         self._stopping = threading.Event()
         self._starting = threading.Lock()
 
-    def __enter__(self) -> "Child":
+    def __enter__(self) -> Child:
         self._start()
         return self
 

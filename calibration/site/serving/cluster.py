@@ -3,6 +3,8 @@
 import logging
 import os
 
+lazy from django.db import connection
+
 from calibration.site import database, home
 from calibration.site.serving.logs import FORMAT_VARIABLE, LEVEL_VARIABLE
 from registry.errors import Refused
@@ -29,7 +31,5 @@ def join() -> None:
     os.environ.setdefault(LEVEL_VARIABLE, "info")
     logging.captureWarnings(True)
     database.open_existing()
-    from django.db import connection
-
     # Forked processes must not share it.
     connection.close()

@@ -6,9 +6,11 @@ from typing import Any
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
+lazy from django.conf import settings
+lazy from django.urls import reverse
 
 from calibration.site.serving.children import end_with_parent, report_ready
-from registry.memory import with_rare_cycle_collection, with_room_for_calls
+from registry.memory import with_rare_cycle_collection
 
 
 class Log(Logger):
@@ -23,8 +25,6 @@ class Web(BaseApplication):
         super().__init__()
 
     def load_config(self) -> None:
-        from django.conf import settings
-
         options = {
             "worker_class": "gthread",
             "workers": settings.WEB_PROCESSES,
@@ -45,11 +45,8 @@ class Web(BaseApplication):
         for name, value in (options | self._options).items():
             self.cfg.set(name, value)
 
-    @with_room_for_calls
     @with_rare_cycle_collection()
     def load(self) -> Any:
-        from django.urls import reverse
-
         from calibration.site.wsgi import application
 
         # Loads every view before the fork, so that no first request waits for it.

@@ -12,12 +12,12 @@ from celery.signals import setup_logging, task_postrun, task_prerun, worker_init
 
 from calibration.site.celery import app
 from calibration.site.serving.children import end_with_parent, report_ready
-from registry.memory import with_rare_cycle_collection, with_room_for_calls
+from registry.memory import with_rare_cycle_collection
+lazy from registry.jobs.services import TASK
 
 logger = logging.getLogger("calibration.site.serving.worker")
 
 
-@with_room_for_calls
 @with_rare_cycle_collection()
 def work() -> None:
     # Django's checks would load every view, which no job needs.
@@ -57,8 +57,6 @@ def _log_end(task: Any, args: list[Any], **details: Any) -> None:
 
 
 def _is_job(task: Any) -> bool:
-    from registry.jobs.services import TASK
-
     return task.name == TASK
 
 

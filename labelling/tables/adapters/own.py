@@ -86,7 +86,7 @@ def _whole_rows(table: Table) -> Iterator[tuple[int, list[str]]]:
     for number, cells in table.rows():
         texts = list(map(as_text, cells))
         if held and texts[0] == form.CONTINUED:
-            held[1][1:] = map(str.__add__, held[1][1:], texts[1:])
+            held[1][1:] = map(str.__add__, held[1][1:], texts[1:], strict=True)
             continue
         if held:
             yield held
