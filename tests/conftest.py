@@ -9,6 +9,7 @@ from django.core.management import call_command
 from django.test import Client, TransactionTestCase
 from xdist.scheduler import LoadFileScheduling
 
+from bench.server import bench_server
 from calibration.site.celery import app
 from registry.teams.roles import Role
 from registry.teams.services import create_project
@@ -17,8 +18,18 @@ from tests.people import add_member, api_client, start_team
 
 _BROWSER = ("tests/browser/",)
 _BOTH_SDKS = ("tests/judging/", "tests/probes/test_probes", "tests/runs/test_judge_pages", "tests/runs/test_running")
-_TOGETHER = (_BROWSER, _BOTH_SDKS)
-_LONG = ("tests/site/", "tests/access/", "tests/runs/test_workers", "tests/operating/", *_BROWSER, *_BOTH_SDKS)
+_ONE_SERVER = ("tests/runs/test_workers", "tests/queue/test_at_once")
+_TOGETHER = (_BROWSER, _BOTH_SDKS, _ONE_SERVER)
+# The long ones go first, so that the processes end together, and those that mostly wait go at different times.
+_FIRST = (
+    _BROWSER,
+    "tests/site/test_serve",
+    "tests/access/",
+    _BOTH_SDKS,
+    "tests/site/",
+    _ONE_SERVER,
+    "tests/operating/",
+)
 
 
 def pytest_xdist_auto_num_workers():
@@ -38,12 +49,16 @@ def pytest_xdist_make_scheduler(config, log):
 
 
 def pytest_collection_modifyitems(items):
-    # The long files go first, so that the processes end together.
-    items.sort(key=lambda item: not item.nodeid.startswith(_LONG))
+    items.sort(key=lambda item: [not item.nodeid.startswith(files) for files in _FIRST])
 
 
 def pytest_collection_finish():
     # Otherwise every full collection walks all that the tests import.
+    gc.freeze()
+
+
+def pytest_sessionfinish():
+    # And here, all that they loaded since.
     gc.freeze()
 
 
@@ -125,3 +140,10 @@ def reference_data():
     if not os.environ.get("REFERENCE_DATA"):
         pytest.skip("REFERENCE_DATA doesn't name the folder of public calibration data")
     return Path(os.environ["REFERENCE_DATA"])
+
+
+@pytest.fixture(scope="session")
+def real_server():
+    """With its Celery worker. The tests that share it keep to teams of their own."""
+    with bench_server(JUDGE_REGISTRY_LEASE_SECONDS="2", JUDGE_REGISTRY_JOB_SLOTS="2") as bench:
+        yield bench

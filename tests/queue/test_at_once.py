@@ -4,8 +4,6 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from urllib.request import ProxyHandler, Request, build_opener
 
-from tests.server import running_server
-
 ROWS, LABELS, PEOPLE = 40, 3, 20
 SET_UP = f"""
 from labelling.queue.planning import plan_labelling
@@ -30,36 +28,37 @@ from calibration.audit.live import verify_team
 from labelling.labels.models import Label
 from labelling.sets.models import Entry
 from registry.teams.models import Team
-labels = [[label.note, label.item.private["answer"]] for label in Label.objects.all()]
-report = verify_team(Team.objects.get(), [], "")
+team = Team.objects.get(slug="acme")
+labels = [[label.note, label.item.private["answer"]] for label in Label.objects.filter(event__team=team)]
+report = verify_team(team, [], "")
 assert not report.broken, report
-print(json.dumps([labels, list(Entry.objects.values_list("votes", flat=True))]))
+print(json.dumps([labels, list(Entry.objects.filter(set__project__team=team).values_list("votes", flat=True))]))
 """
 
 
-def test_no_label_is_lost_or_doubled():
-    with running_server() as server:
+def test_no_label_is_lost_or_doubled(real_server):
+    server = real_server.server
 
-        def work(person, token):
-            def post(path, **data):
-                headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-                address = f"{server.url.rstrip('/')}/api/v1/teams/acme/projects/app/tasks/{path}/"
-                with build_opener(ProxyHandler({})).open(Request(address, json.dumps(data).encode(), headers)) as reply:
-                    return json.load(reply)["next"]
+    def work(person, token):
+        def post(path, **data):
+            headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+            address = f"{server.url.rstrip('/')}/api/v1/teams/acme/projects/app/tasks/{path}/"
+            with build_opener(ProxyHandler({})).open(Request(address, json.dumps(data).encode(), headers)) as reply:
+                return json.load(reply)["next"]
 
-            given, task = [], post("next")
-            while task:
-                given.append([f"By {person}", task["content"]["answer"]])
-                assert "By " not in json.dumps(task)
-                # Some send each label twice, as a double click or a retry would.
-                sent = [post(f"{task['id']}/label", value="pass", note=f"By {person}") for _ in range(1 + person % 2)]
-                task = sent[-1]
-            return given
+        given, task = [], post("next")
+        while task:
+            given.append([f"By {person}", task["content"]["answer"]])
+            assert "By " not in json.dumps(task)
+            # Some send each label twice, as a double click or a retry would.
+            sent = [post(f"{task['id']}/label", value="pass", note=f"By {person}") for _ in range(1 + person % 2)]
+            task = sent[-1]
+        return given
 
-        tokens = server.installation.python(SET_UP).split()
-        with ThreadPoolExecutor(PEOPLE) as pool:
-            given = [label for labels in pool.map(work, range(PEOPLE), tokens) for label in labels]
-        stored, votes = json.loads(server.installation.python(STORED_AND_VERIFIED))
-        assert sorted(stored) == sorted(given)
-        assert (len(stored), votes) == (ROWS * LABELS, [LABELS] * ROWS)
-        assert "locked" not in server.output
+    tokens = server.installation.python(SET_UP).split()
+    with ThreadPoolExecutor(PEOPLE) as pool:
+        given = [label for labels in pool.map(work, range(PEOPLE), tokens) for label in labels]
+    stored, votes = json.loads(server.installation.python(STORED_AND_VERIFIED))
+    assert sorted(stored) == sorted(given)
+    assert (len(stored), votes) == (ROWS * LABELS, [LABELS] * ROWS)
+    assert "locked" not in server.output

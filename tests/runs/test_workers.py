@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from bench.server import API, bench_server
+from bench.server import API
 from calibration.runs.models import Verdict
 from registry.jobs.models import Job
 from registry.jobs.services import sweep
@@ -44,10 +44,9 @@ def test_a_lost_and_a_doubled_message_give_one_call_a_row(owner, project, api, m
 
 
 @pytest.fixture(scope="module")
-def site():
-    with bench_server(JUDGE_REGISTRY_LEASE_SECONDS="2", JUDGE_REGISTRY_JOB_SLOTS="2") as bench:
-        bench.other_token = bench.python(_OTHER_TEAM)
-        yield bench
+def site(real_server):
+    real_server.other_token = real_server.python(_OTHER_TEAM)
+    return real_server
 
 
 def prepare(site, name, mock, rows, team="bench", connection=None, repeats=1, **limits):
