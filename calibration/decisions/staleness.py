@@ -42,14 +42,18 @@ def doubts_from_facts(record: Card, facts: Sequence[Fact]) -> Iterator[str]:
         if fact.kind == Fact.Kind.SCOPE_CHANGED and fact.event_id > record.event_id:
             yield f"The product's scope changed on {spoken(fact.event.at)}: {fact.text}"
     if reported := [fact for fact in facts if fact.kind == Fact.Kind.SERVED_MODEL]:
-        # Measuring the old model's verdicts again says nothing of the new one.
-        judged = min(record.event_id, record.summary["last_judged"] or record.event_id)
-        before = [fact.text for fact in reported if fact.event_id < judged]
-        # An external judge's record names no model. Production's last report before it does, or else its first.
-        known = served_models(record) or {before[-1] if before else reported[0].text}
-        for fact in reported[len(before) :]:
+        # An external judge's record names no model, so production's report at the time of its verdicts does.
+        judged = record.summary["first_judged"] or record.event_id
+        known = served_models(record) or {_reports_from(reported, judged)[0].text}
+        for fact in _reports_from(reported, record.event_id):
             if fact.text not in known:
-                yield f"The served model changed: production reports {fact.text}. Measure that model's verdicts."
+                measured = f"{str(record).lower()} has verdicts of {', '.join(sorted(known))}"
+                yield f"The served model changed: production reports {fact.text}, and {measured}."
+
+
+def _reports_from(reported: Sequence[Fact], event: int) -> Sequence[Fact]:
+    """The last one before the event, if any, and all since."""
+    return reported[max(sum(fact.event_id < event for fact in reported) - 1, 0) :]
 
 
 def missed_deadline(false_pass: Fact, measured: Sequence[datetime], decided: datetime) -> Iterator[str]:

@@ -48,7 +48,8 @@ class Standing(NamedTuple):
 
     def lapse_of(self, decision: Decision) -> str:
         """In a word, why a decision on this version and use holds no longer."""
-        if decision.proposed:
+        # A revocation has no use of its own, and holds for each that hasn't been approved since.
+        if decision.proposed or not decision.use:
             return ""
         return "Replaced" if self.decision != decision else State.STALE.label * (self.state == State.STALE)
 

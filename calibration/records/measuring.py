@@ -72,14 +72,14 @@ def summarise(calibration: Calibration, result: Result, rows: list[Lined], last_
         "errors": sum(result.get("unjudged", {}).get(Outcome.ERROR, {}).values()),
         "usage": None if calibration.run.imported else totals(calibration.run.verdicts.filter(id__lte=last_verdict)),
         **_reference_usage(calibration, last_verdict),
-        "last_judged": _last_judged(rows),
+        "first_judged": _first_judged(rows),
     }
 
 
-def _last_judged(rows: list[Lined]) -> int | None:
-    """The event that wrote its newest verdict."""
-    newest = max((each.verdict or 0 for each in rows), default=0)
-    return Verdict.objects.filter(pk=newest).values_list("event", flat=True).first()
+def _first_judged(rows: list[Lined]) -> int | None:
+    """The event that wrote its oldest verdict."""
+    oldest = min((each.verdict for each in rows if each.verdict), default=0)
+    return Verdict.objects.filter(pk=oldest).values_list("event", flat=True).first()
 
 
 def is_provisional(summary: dict[str, Any]) -> bool:

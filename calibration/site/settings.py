@@ -25,7 +25,7 @@ def _number(variable: str, default: int, least: int = 1) -> int:
 def _mailer(url: dict[str, Any]) -> dict[str, Any]:
     """django-environ gives the names of the settings that mailers replace."""
     names = {"HOST": "host", "PORT": "port", "HOST_USER": "username", "HOST_PASSWORD": "password"}
-    names |= {"USE_TLS": "use_tls", "USE_SSL": "use_ssl"}
+    names |= {"USE_TLS": "use_tls", "USE_SSL": "use_ssl", "FILE_PATH": "file_path"}
     options = {new: url[f"EMAIL_{old}"] for old, new in names.items() if url.get(f"EMAIL_{old}")}
     return {"BACKEND": url["EMAIL_BACKEND"], "OPTIONS": options}
 

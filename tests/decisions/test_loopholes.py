@@ -2,17 +2,18 @@
 
 import pytest
 
-from calibration.decisions.services import note_served_model
+from calibration.decisions.services import grant, note_served_model, revoke
 from calibration.decisions.watching import look_after_approvals
 from calibration.runs.judge_files import file_of
 from labelling.labels.models import Blind
 from labelling.queue.answers import Answer
 from labelling.queue.services import save_label
+from registry.errors import Refused
 from registry.jobs.worker import work
 from tests.decisions.making import FLAWLESS, GATE, days_later, decide, measure_again, measured
 from tests.making import api_path, import_rows, make_judge, make_record, make_set, rows_of
 from tests.mock_model import MockModel, error, verdicts
-from tests.runs.making import as_people_did, called_judge, labelled_rows
+from tests.runs.making import MODEL, as_people_did, called_judge, labelled_rows
 
 LENIENT = (4, "fail", "pass"), (11, "fail", "fail"), (15, "pass", "pass")
 """It meets the bar for monitoring, and misses the one for a release."""
@@ -204,13 +205,39 @@ def test_the_old_models_verdicts_do_not_clear_a_change_of_model(owner, project, 
     client, made = api(owner), measured(owner, project)
     for model in ("old", "new"):
         note_served_model(owner, made.version, model)
-    measure_again(owner, made, "Elsewhere", *FLAWLESS)
+    import_rows(owner, made.set, rows_of((1, "pass", "pass"), start=500))
     make_record(owner, made.version, made.set)
-    assert "production reports new" in decide(client, made, calibration=3).json()["detail"]
-    import_rows(owner, made.set, rows_of(*FLAWLESS, reasoning="By the new model."))
-    make_record(owner, made.version, made.set)
-    assert decide(client, made, calibration=4).status_code == 201
+    assert "reports new, and calibration 2 has verdicts of old" in decide(client, made, calibration=2).json()["detail"]
+    measure_again(owner, made, "By the new model", *FLAWLESS)
+    assert decide(client, made, calibration=3).status_code == 201
     assert client.get(GATE).json()["trusted"]
+
+
+def test_after_a_rollback_the_old_models_verdicts_count_again(owner, project, api):
+    made = measured(owner, project)
+    for model in ("old", "new", "old"):
+        note_served_model(owner, made.version, model)
+    assert decide(api(owner), made).status_code == 400
+    make_record(owner, made.version, made.set)
+    assert decide(api(owner), made, calibration=2).status_code == 201
+
+
+def test_a_run_of_the_old_model_does_not_clear_a_change_of_model(owner, project):
+    with MockModel(verdicts(as_people_did)) as model:
+        made = called_judge(owner, project, model, labelled_rows(15, 15))
+        note_served_model(owner, made.version, "new")
+        record = make_record(owner, made.version, made.set)
+    with pytest.raises(Refused, match=f"production reports new, and calibration 1 has verdicts of {MODEL}"):
+        grant(owner, record, "approve")
+
+
+def test_a_revocation_is_not_replaced_by_an_approval_for_another_use(owner, project, api, page):
+    client, made = api(owner), measured(owner, project)
+    decide(client, made)
+    revocation = revoke(owner, made.version, "Withdrawn.")
+    grant(owner, make_record(owner, made.version, made.set, preset="triage"), "approve")
+    assert client.get(GATE).json()["decision"] == revocation.pk
+    assert "holds no longer" not in page(owner).get(project.url("certificate", "grader", revocation.pk)).text
 
 
 def test_the_file_of_another_external_judge_does_not_pass_for_the_approved_one(owner, project, api):
