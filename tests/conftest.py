@@ -55,6 +55,8 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     # Otherwise every full collection walks all that the tests import.
     gc.freeze()
+    # From here on most objects die young, and are quickest to collect while the processor's cache holds them.
+    gc.set_threshold(5000)
 
 
 def pytest_sessionfinish():

@@ -21,6 +21,10 @@ LONGEST_LIFE_DAYS = 3650
 _PREFIX = "jr_"
 # A write on every request would make readers wait for writers.
 _LAST_USE_PRECISION = timedelta(minutes=10)
+# Built once, since every request to the API starts with it.
+_USABLE = Token.objects.filter(membership__is_active=True, membership__user__is_active=True).select_related(
+    "membership__user", "membership__team"
+)
 
 
 def tokens_for(actor: Membership) -> QuerySet[Token]:
@@ -57,8 +61,7 @@ def revoke_token(actor: Membership, token: Token) -> None:
 
 
 def use_token(secret: str) -> Token | None:
-    usable = Token.objects.filter(membership__is_active=True, membership__user__is_active=True)
-    token = find_secret(usable.select_related("membership__user", "membership__team"), secret)
+    token = find_secret(_USABLE, secret)
     now = timezone.now()
     if token and (token.last_used is None or now - token.last_used > _LAST_USE_PRECISION):
         Token.objects.filter(pk=token.pk).update(last_used=now)

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from calibration.stats.drift import share_shift, text_shift
 from calibration.stats.prevalence import Stratum, from_error_rates, from_random_sample
+lazy from calibration.stats.drift import share_shift, text_shift
 
 RUNS = 2000
 JUDGES = [(0.5, 0.9, 0.7), (0.9, 0.98, 0.6), (0.97, 0.99, 0.9), (0.2, 0.8, 0.95)]

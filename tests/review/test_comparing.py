@@ -1,6 +1,6 @@
 import orjson
 import pytest
-from scipy.stats import binomtest
+lazy from scipy.stats import binomtest
 
 from calibration.review import views
 from tests.decisions.making import measured

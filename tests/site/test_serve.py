@@ -41,8 +41,9 @@ def submit(server, address, **fields):
     return fetch(server, address, urlencode({**fields, "csrfmiddlewaretoken": token}), headers)
 
 
-def start_jobs(place, *targets):
+def start_jobs(place, *targets, first=""):
     place.python(
+        f"{first}\n"
         "from registry.jobs.services import start_job; from registry.teams.models import Membership\n"
         "owner = Membership.objects.first(); project, _ = owner.team.projects.get_or_create(name='App', slug='app')\n"
         f"for target in {targets}: start_job(owner, 'waiting', target, project, 'Waiting')"
@@ -133,8 +134,7 @@ def test_every_way_of_stopping_leaves_no_process_and_loses_no_job():
         for stop, status in [(signal.SIGINT, 0), (signal.SIGKILL, -signal.SIGKILL), (signal.SIGTERM, 0)]:
             with place.serve() as server:
                 if stop == signal.SIGINT:
-                    place.python(START_TEAM)
-                    start_jobs(place, 1)
+                    start_jobs(place, 1, first=START_TEAM)
                 else:
                     assert server.links == {}
                 eventually(started.exists)

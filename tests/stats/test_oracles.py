@@ -6,8 +6,8 @@ import krippendorff
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import stats
-from sklearn import metrics
+lazy from scipy import stats
+lazy from sklearn import metrics
 
 from calibration.stats.rows import settle
 from registry.rubrics.scales import UNCLEAR, Kind
