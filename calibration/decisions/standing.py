@@ -51,7 +51,9 @@ class Standing(NamedTuple):
         # A revocation has no use of its own, and holds for each that hasn't been approved since.
         if decision.proposed or not decision.use:
             return ""
-        return "Replaced" if self.decision != decision else State.STALE.label * (self.state == State.STALE)
+        if self.decision == decision:
+            return self.state.label if self.state == State.STALE else ""
+        return self.state.label if self.state in (State.REVOKED, State.REJECTED) else "Replaced"
 
 
 class Case(Dossier):

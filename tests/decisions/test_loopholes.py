@@ -266,3 +266,6 @@ def test_a_decision_that_holds_no_longer_says_so_on_its_record_and_certificate(o
     decide(client, made, calibration=2)
     record, printed = shown()
     assert ", now replaced" in record and "holds no longer" in printed and "✓ Trusted" not in printed
+    revoke(owner, made.version, "Withdrawn.")
+    record, printed = shown()
+    assert ", now revoked" in record and ">Revoked</span>" in printed

@@ -7,7 +7,7 @@ lazy from django.core.management import CommandError, call_command
 lazy from django.db import connection
 
 from calibration.site import database
-lazy from registry.errors import Refused
+from registry.errors import Refused
 lazy from registry.teams.joining import sign_in_link
 lazy from registry.teams.models import User
 
